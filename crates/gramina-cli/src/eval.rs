@@ -1,0 +1,135 @@
+//! `gramina eval`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use gramina::eval::{Confusion, Perplexity};
+use gramina::format::{Input, load};
+use gramina::model::{Dfa, Distribution};
+use gramina::{Class, Error, Model, REJECT, Result, printable};
+use serde_json::{Value, json};
+
+use crate::apply::each_string;
+use crate::args::Reading;
+use crate::show::{columns, count, note, print};
+
+/// Measure a model on test strings: accuracy, or perplexity
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  gramina eval model.json test.txt
+  gramina eval model.json test.txt --json")]
+pub struct Eval {
+    model: PathBuf,
+    /// A file of strings, or - for standard input; a DFA needs their labels
+    input: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Eval {
+    pub fn run(self) -> Result<()> {
+        let model = load(&self.model)?;
+        let input = self.reading.open(&self.input)?;
+        let (text, object) = match (model.dfa(), model.automaton.distribution()) {
+            (Some(dfa), _) => accuracy(&model, dfa, input)?,
+            (_, Some(distribution)) => perplexity(&model, distribution, input)?,
+            _ => unreachable!("every model classifies or gives probabilities"),
+        };
+        if self.json { print(object) } else { print(text) }
+    }
+}
+
+fn accuracy(model: &Model, dfa: &Dfa, input: Input) -> Result<(String, Value)> {
+    let (file, mut confusion, mut unlabelled) =
+        (input.name().to_owned(), Confusion::default(), 0u64);
+    // Classes that training never saw follow the model's own, and are always predicted wrong.
+    let mut names = model.classes.names().to_vec();
+    each_string(model, input, |record, string| {
+        let Some(label) = record.label else { return Ok(unlabelled += 1) };
+        let known = model
+            .classes
+            .class(label)
+            .or_else(|| Some(names.iter().position(|name| name == label)? as Class));
+        if known.is_none()
+            && (model.classes.is_polar() || names.len() > model.classes.names().len() + 100)
+        {
+            return Err(Error::Data(format!(
+                "{}: the model has no label \"{}\"",
+                record.place,
+                printable(label)
+            )));
+        }
+        names.extend(known.is_none().then(|| label.to_owned()));
+        Ok(confusion.add(known.unwrap_or(names.len() as Class - 1), dfa.classify(string), 1))
+    })?;
+    if confusion.strings() == 0 {
+        return Err(Error::Data(format!(
+            "{file} has no labels to measure against; `gramina predict` gives the model's own"
+        )));
+    }
+    if unlabelled > 0 {
+        note(format_args!("note: left out {}", count(unlabelled, "unlabelled string")));
+    }
+
+    let classes = 0..names.len() as Class;
+    let matrix: Vec<Vec<u64>> =
+        classes.clone().map(|a| classes.clone().map(|p| confusion.get(a, p)).collect()).collect();
+    let mut object = json!({"strings": confusion.strings(), "accuracy": confusion.accuracy(), "labels": names, "confusion": matrix});
+    let mut text =
+        format!("Accuracy {:.4} on {}", confusion.accuracy(), count(confusion.strings(), "string"));
+    if names.len() == 2 {
+        object["bcr"] = json!(confusion.bcr());
+        text.extend(confusion.bcr().map(|bcr| format!(", balanced classification rate {bcr:.4}")));
+    }
+    let names = names.iter().map(|name| printable(name).into_owned());
+    let header = ["true \\ predicted".into()].into_iter().chain(names.clone()).collect();
+    let rows = names
+        .zip(&matrix)
+        .map(|(name, row)| [name].into_iter().chain(row.iter().map(u64::to_string)).collect());
+    Ok((
+        format!("{text}\n\n{}", columns(&[header].into_iter().chain(rows).collect::<Vec<_>>())),
+        object,
+    ))
+}
+
+fn perplexity(
+    model: &Model,
+    distribution: &dyn Distribution,
+    input: Input,
+) -> Result<(String, Value)> {
+    let (file, mut cursor) = (input.name().to_owned(), distribution.cursor());
+    let (mut total, mut negative) = (Perplexity::default(), 0u64);
+    each_string(model, input, |record, string| {
+        match record.label.and_then(|label| model.classes.class(label)) {
+            Some(REJECT) => negative += 1,
+            _ => total.add(string.len(), cursor.log2_prob(string), 1),
+        }
+        Ok(())
+    })?;
+    if total.strings == 0 {
+        return Err(Error::Data(format!(
+            "{file} has only negative strings, and perplexity is measured on positive ones"
+        )));
+    }
+    if negative > 0 {
+        note(format_args!("note: left out {}", count(negative, "negative string")));
+    }
+    let mut text = format!(
+        "Perplexity {:.4} on {} ({})",
+        total.value(),
+        count(total.strings, "string"),
+        count(total.events, "event")
+    );
+    if total.impossible > 0 {
+        text += &format!(
+            "\nThe model is not smoothed, and gives probability zero to {}",
+            count(total.impossible, "string")
+        );
+    }
+    let object = json!({"strings": total.strings, "events": total.events, "perplexity": total.value(), "impossible": total.impossible});
+    Ok((text, object))
+}

@@ -1,0 +1,138 @@
+//! `gramina learn`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use gramina::learn::{self, Method, Options, Order, SmoothingKind};
+use gramina::{Classes, Error, Record, Result, Sample, SampleBuilder, Split, printable};
+
+use crate::args::{Effort, Reading, Writing, choice};
+use crate::progress::with_bar;
+use crate::show::{self, count, note};
+
+/// The most transitions that the summary lists.
+const SMALL: usize = 40;
+
+/// Learn a model from example strings
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  gramina learn --accept good.txt --reject bad.txt -o model.json
+  gramina learn labelled.txt --method rpni -o model.dot
+  gramina learn traces.txt.gz --method alergia --alpha 0.05 -o model.json")]
+pub struct Learn {
+    /// Files of strings, or - for standard input
+    #[arg(value_name = "INPUT", required_unless_present_any = ["accept", "reject"])]
+    inputs: Vec<PathBuf>,
+    /// A file of positive strings; may repeat
+    #[arg(long, value_name = "FILE")]
+    accept: Vec<PathBuf>,
+    /// A file of negative strings; may repeat
+    #[arg(long, value_name = "FILE")]
+    reject: Vec<PathBuf>,
+    /// How to learn [default: edsm if there are negative strings, else mdi]
+    #[arg(short, long, value_parser = choice::<Method>(), ignore_case = true)]
+    method: Option<Method>,
+    /// The order in which rpni takes the prefixes [default: shortlex]
+    #[arg(long, value_parser = choice::<Order>(), ignore_case = true)]
+    order: Option<Order>,
+    /// The precision of alergia, rlips or mdi [default: chosen on held-out strings]
+    #[arg(long, allow_negative_numbers = true)]
+    alpha: Option<f64>,
+    /// How a probabilistic model treats what it has not seen [default: back-off]
+    #[arg(long, value_parser = choice::<SmoothingKind>(), ignore_case = true)]
+    smoothing: Option<SmoothingKind>,
+    #[command(flatten)]
+    reading: Reading,
+    /// How strings split [default: words if any has a space inside, else chars]
+    #[arg(long, value_parser = choice::<Split>(), ignore_case = true)]
+    symbols: Option<Split>,
+    #[command(flatten)]
+    writing: Writing,
+    #[command(flatten)]
+    effort: Effort,
+}
+
+impl Learn {
+    pub fn run(self) -> Result<()> {
+        let options = Options {
+            method: self.method,
+            order: self.order,
+            alpha: self.alpha,
+            smoothing: self.smoothing,
+        };
+        self.method.map_or(Ok(()), |method| options.check(method))?;
+        self.writing.check(&self.files().map(|(path, _)| path).collect::<Vec<_>>())?;
+        let control = self.effort.start()?;
+        let sample = self.read()?;
+        let model = with_bar(control, |control| learn::learn(&sample, &options, control))?;
+        if let unused @ 1.. = sample.strings() - model.training.strings {
+            let kind = if model.dfa().is_some() { "unlabelled string" } else { "negative string" };
+            note(format_args!(
+                "note: {} leaves out the {}",
+                model.training.method,
+                count(unused, kind)
+            ));
+        }
+        self.writing.write(&model)?;
+
+        let mut summary = show::summary(&model);
+        if model.automaton.table().transitions().len() <= SMALL {
+            summary = format!("{summary}\n\n{}", show::transition_table(&model));
+        }
+        if self.writing.uses_standard_output() { Ok(note(summary)) } else { show::print(summary) }
+    }
+
+    /// Each input, with the label that its option gives.
+    fn files(&self) -> impl Iterator<Item = (&Path, Option<&'static str>)> {
+        let groups =
+            [(&self.inputs, None), (&self.accept, Some("accept")), (&self.reject, Some("reject"))];
+        groups
+            .into_iter()
+            .flat_map(|(paths, label)| paths.iter().map(move |path| (path.as_path(), label)))
+    }
+
+    fn read(&self) -> Result<Sample> {
+        let (mut builder, mut files) = (SampleBuilder::new(self.symbols), Vec::new());
+        let polar = Classes::default();
+        for (path, given) in self.files() {
+            let input = self.reading.open(path)?;
+            files.push(format!("{} as {}", input.name(), input.format()));
+            input.read(|record| match (given, record.label) {
+                (Some(given), Some(own)) if polar.class(given) != polar.class(own) => Err(Error::Data(format!(
+                    "{}: this string is labelled {}, but its file is given as --{given}; give the file without that option",
+                    record.place,
+                    printable(own)
+                ))),
+                _ => builder.add(Record { label: given.or(record.label), ..record }),
+            })?;
+        }
+        let sample = builder.finish()?;
+        note(format_args!("Read {}: {}", files.join(", "), describe(&sample)));
+        Ok(sample)
+    }
+}
+
+fn describe(sample: &Sample) -> String {
+    let classes = sample.classes();
+    let names = (0..).zip(classes.names()).map(|(class, name)| match classes {
+        Classes::Polar(_) => (Some(class), ["negative", "positive"][class as usize].into()),
+        Classes::Named(_) => (Some(class), printable(name)),
+    });
+    let counts = names
+        .take(25)
+        .chain([(None, "unlabelled".into())])
+        .map(|(label, name)| (sample.strings_labelled(label), name));
+    let counts: Vec<_> = counts
+        .filter(|&(strings, _)| strings > 0)
+        .map(|(strings, name)| format!("{strings} {name}"))
+        .collect();
+    format!(
+        "{} ({}{}) over {} ({})",
+        count(sample.strings(), "string"),
+        counts.join(", "),
+        if classes.names().len() > 25 { ", …" } else { "" },
+        count(sample.alphabet().len(), "symbol"),
+        sample.split()
+    )
+}

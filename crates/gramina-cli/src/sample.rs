@@ -1,0 +1,46 @@
+//! `gramina sample`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use gramina::format::{Output, load, write_line};
+use gramina::model::Sampler;
+use gramina::{Control, Result};
+
+/// Draw strings from a model, in a form that `learn` reads
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  gramina sample model.json -n 5
+  gramina sample dfa.json -n 1000 --labelled -o train.txt")]
+pub struct Sample {
+    model: PathBuf,
+    /// How many strings to draw
+    #[arg(short, long = "number", default_value_t = 10)]
+    n: u64,
+    /// Draw a DFA's rejected strings too, and label each string
+    #[arg(long, alias = "labeled")]
+    labelled: bool,
+    /// The seed of all random choices
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Where to write the strings
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+impl Sample {
+    pub fn run(self) -> Result<()> {
+        Output::check(&self.output, [self.model.as_path()])?;
+        let model = load(&self.model)?;
+        let mut sampler = Sampler::new(&model, self.labelled)?;
+        let (mut rng, mut string) = (Control::default().with_seed(self.seed).rng(0), Vec::new());
+        let mut output = Output::create(&self.output)?;
+        for _ in 0..self.n {
+            let class = sampler.draw(&mut rng, &mut string)?;
+            output
+                .write(|out| write_line(out, &model, &string, class.filter(|_| self.labelled)))?;
+        }
+        output.commit()
+    }
+}

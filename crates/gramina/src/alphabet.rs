@@ -1,0 +1,175 @@
+//! Symbols, and how text splits into them.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result, require};
+
+/// A symbol's place in its [`Alphabet`].
+pub type Symbol = u32;
+
+/// How the empty string is written on a line.
+pub const EMPTY_STRING: &str = "ε";
+
+/// How plain text splits into symbols.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Split {
+    Words,
+    Chars,
+}
+
+/// A string as its file gives it.
+#[derive(Clone, Copy, Debug)]
+pub enum Text<'a> {
+    /// Text that does not say how it splits.
+    Plain(&'a str),
+    /// Symbols with spaces between them.
+    Words(&'a str),
+}
+
+impl<'a> Text<'a> {
+    /// Calls `each` on every symbol; `split` applies to plain text only.
+    #[inline]
+    pub fn for_each(self, split: Split, mut each: impl FnMut(&'a str)) {
+        match (self, split) {
+            (Self::Plain(text), Split::Chars) => {
+                text.char_indices().for_each(|(at, c)| each(&text[at..at + c.len_utf8()]));
+            }
+            (Self::Plain(text) | Self::Words(text), _) => {
+                text.split_ascii_whitespace().for_each(each)
+            }
+        }
+    }
+}
+
+/// Numbers names in order of first appearance.
+#[derive(Clone, Debug)]
+pub(crate) struct Interner {
+    names: Vec<String>,
+    /// One-byte names, the commonest by far, skip the hash table.
+    bytes: [Option<u32>; 128],
+    longer: FxHashMap<Box<str>, u32>,
+}
+
+impl Default for Interner {
+    fn default() -> Self {
+        Self { names: Vec::new(), bytes: [None; 128], longer: FxHashMap::default() }
+    }
+}
+
+impl Interner {
+    #[inline]
+    pub fn get(&self, name: &str) -> Option<u32> {
+        match name.as_bytes() {
+            &[byte] => self.bytes[usize::from(byte & 127)],
+            _ => self.longer.get(name).copied(),
+        }
+    }
+
+    #[inline]
+    pub fn intern(&mut self, name: &str) -> u32 {
+        self.get(name).unwrap_or_else(|| self.insert(name))
+    }
+
+    fn insert(&mut self, name: &str) -> u32 {
+        let id = self.names.len() as u32;
+        self.names.push(name.into());
+        match name.as_bytes() {
+            &[byte] => self.bytes[usize::from(byte)] = Some(id),
+            _ => _ = self.longer.insert(name.into(), id),
+        }
+        id
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+}
+
+/// A set of symbols, ordered as text.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>", into = "Vec<String>")]
+pub struct Alphabet(Interner);
+
+impl Alphabet {
+    pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut names: Vec<&str> = names.into_iter().collect();
+        names.sort_unstable();
+        let mut interner = Interner::default();
+        for name in names {
+            interner.intern(name);
+        }
+        Self(interner)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.names.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.names.iter().map(String::as_str)
+    }
+
+    /// The one symbol that stands for everything outside the alphabet.
+    pub fn unknown(&self) -> Symbol {
+        self.len() as Symbol
+    }
+
+    /// The symbol called `name`, or [`Self::unknown`].
+    #[inline]
+    pub fn symbol(&self, name: &str) -> Symbol {
+        self.0.get(name).unwrap_or(self.unknown())
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &str {
+        self.0.names.get(symbol as usize).map_or("\u{fffd}", String::as_str)
+    }
+
+    /// `string` as it is written on a line.
+    pub fn spell(&self, string: &[Symbol], split: Split) -> String {
+        let names: Vec<&str> = string.iter().map(|&symbol| self.name(symbol)).collect();
+        match split {
+            _ if names.is_empty() => EMPTY_STRING.into(),
+            Split::Words => names.join(" "),
+            Split::Chars => names.concat(),
+        }
+    }
+}
+
+impl PartialEq for Alphabet {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.names == other.0.names
+    }
+}
+
+impl TryFrom<Vec<String>> for Alphabet {
+    type Error = Error;
+
+    fn try_from(names: Vec<String>) -> Result<Self> {
+        require(names.is_sorted_by(|a, b| a < b), "the alphabet is out of order")?;
+        Ok(Self::new(names.iter().map(String::as_str)))
+    }
+}
+
+impl From<Alphabet> for Vec<String> {
+    fn from(alphabet: Alphabet) -> Self {
+        alphabet.0.names
+    }
+}

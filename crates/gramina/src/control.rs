@@ -1,0 +1,79 @@
+//! What a caller may steer during long work: the seed, the time limit, stopping and progress.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+
+/// A generator whose output is the same on every platform.
+pub type Rng = rand::rngs::Xoshiro256PlusPlus;
+
+/// How far a stage of the work has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    pub stage: &'a str,
+    pub done: u64,
+    pub total: u64,
+}
+
+type Observer = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
+
+/// Clones share one stop flag, so a clone kept by another thread can stop the work.
+#[derive(Clone, Default)]
+pub struct Control {
+    seed: u64,
+    deadline: Option<Instant>,
+    stopped: Arc<AtomicBool>,
+    observer: Option<Observer>,
+}
+
+impl Control {
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Ends the work `limit` from now. Searches then use the time in place of a fixed effort.
+    pub fn with_time_limit(self, limit: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(limit), ..self }
+    }
+
+    pub fn with_progress(self, observer: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self }
+    }
+
+    /// Makes the work return what it has, as the time limit does.
+    pub fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+
+    pub fn should_stop(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed) || self.time_left() == Some(Duration::ZERO)
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// The control of a stage that may use `share` of the time that is left.
+    pub(crate) fn share(&self, share: f64) -> Self {
+        let deadline = self.time_left().map(|left| Instant::now() + left.mul_f64(share));
+        Self { deadline, ..self.clone() }
+    }
+
+    /// The control of an inner run, whose progress would drown that of its caller.
+    pub(crate) fn quiet(&self) -> Self {
+        Self { observer: None, ..self.clone() }
+    }
+
+    /// The generator of one `stream`. Parallel jobs take one each, so threads cannot matter.
+    pub fn rng(&self, stream: u64) -> Rng {
+        Rng::seed_from_u64(self.seed ^ stream.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32))
+    }
+
+    pub(crate) fn report(&self, stage: &str, done: usize, total: usize) {
+        if let Some(observer) = &self.observer {
+            observer(Progress { stage, done: done as u64, total: total as u64 });
+        }
+    }
+}

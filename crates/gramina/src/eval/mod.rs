@@ -1,0 +1,7 @@
+//! Measuring models: metrics, and splits of a sample.
+
+mod folds;
+mod metrics;
+
+pub use folds::{Fold, folds};
+pub use metrics::{Confusion, Perplexity};

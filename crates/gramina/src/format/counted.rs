@@ -1,0 +1,132 @@
+//! The `abbadingo` and `pautomac` formats: a header with the number of strings and of symbols, and
+//! a length before each string.
+
+use super::Format;
+use super::source::Source;
+use crate::{Error, Record, Result, Text};
+
+/// The most lines of title above the header.
+const MAX_TITLE: usize = 5;
+const UNLABELLED: &str = "-1";
+
+/// The number of strings that a header line announces.
+fn header(line: &str) -> Option<u64> {
+    let (strings, rest) = field(line);
+    let (symbols, rest) = field(rest);
+    symbols.parse::<u64>().ok().filter(|_| rest.is_empty()).and(strings.parse().ok())
+}
+
+#[inline]
+fn field(text: &str) -> (&str, &str) {
+    let (first, rest) =
+        text.split_at(text.bytes().position(|b| b.is_ascii_whitespace()).unwrap_or(text.len()));
+    (first, rest.trim_ascii_start())
+}
+
+struct Row<'a> {
+    label: Option<&'a str>,
+    claimed: Option<usize>,
+    symbols: &'a str,
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    fn new(line: &'a str, format: Format) -> Self {
+        let (label, rest) =
+            if format == Format::Abbadingo { field(line) } else { (UNLABELLED, line) };
+        let (length, symbols) = field(rest);
+        Self {
+            label: (label != UNLABELLED).then_some(label),
+            claimed: length.parse().ok(),
+            symbols,
+        }
+    }
+
+    #[inline]
+    fn length(&self) -> usize {
+        // Counting the ends of words needs no branch, unlike splitting.
+        let bytes = self.symbols.as_bytes();
+        let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
+        let ends = pairs.filter(|(a, b)| !a.is_ascii_whitespace() & b.is_ascii_whitespace());
+        ends.count() + usize::from(!bytes.is_empty())
+    }
+
+    fn fits(&self) -> bool {
+        self.claimed == Some(self.length())
+    }
+}
+
+/// Two numbers can also be a string of two words, so the rows decide. Half of them suffice, so
+/// that a slip is reported and not read as symbols.
+pub(super) fn recognise(head: &[String]) -> Option<Format> {
+    let at = head.iter().take(MAX_TITLE + 1).position(|line| header(line).is_some());
+    let rows = &head[at.map_or(0, |at| at + 1)..];
+    let fitting = |format| rows.iter().filter(|line| Row::new(line, format).fits()).count();
+    let like_labels = rows.iter().all(|line| matches!(field(line).0, "0" | "1" | UNLABELLED));
+    let (labelled, bare) = (fitting(Format::Abbadingo), fitting(Format::Pautomac));
+    let format = if labelled > bare || (labelled == bare && like_labels) {
+        Format::Abbadingo
+    } else {
+        Format::Pautomac
+    };
+    let fit = labelled.max(bare);
+    let announced = at.and_then(|at| header(&head[at]));
+    let complete = announced == Some(rows.len() as u64);
+    let all_fit = fit == rows.len();
+    let lengths_vary = || {
+        rows.iter()
+            .any(|line| Row::new(line, format).length() != Row::new(&rows[0], format).length())
+    };
+    let recognised = match at {
+        Some(0) => {
+            (fit > 0 && 2 * fit >= rows.len() && announced > Some(0)) || (complete && like_labels)
+        }
+        // With a title, or no header at all, chance must be out of the question.
+        _ => all_fit && ((complete && fit > 0) || (fit >= 5 && lengths_vary())),
+    };
+    recognised.then_some(format)
+}
+
+pub(super) fn read(
+    source: Source,
+    format: Format,
+    mut each: impl FnMut(Record<'_>) -> Result<()>,
+) -> Result<()> {
+    let escape = format!("or give --format lines if the file is not in {format} format");
+    let (name, mut title) = (source.name.clone(), 0);
+    let (mut announced, mut rows) = (None, 0);
+    let no_header = || {
+        Error::Data(format!(
+            "{name}, line 1: the header is missing; add a line with the number of strings and the number of symbols, {escape}"
+        ))
+    };
+    source.lines(|place, line| {
+        let Some((strings, _)) = announced else {
+            announced = header(line).map(|strings| (strings, place.line));
+            title += usize::from(announced.is_none());
+            let is_row = announced.is_none() && Row::new(line, format).fits();
+            return if title > MAX_TITLE || is_row { Err(no_header()) } else { Ok(()) };
+        };
+        let row = Row::new(line, format);
+        if !row.fits() {
+            let claim = row.claimed.map_or("is missing".into(), |length| format!("says {length}"));
+            return Err(place.error(format_args!(
+                "the length field {claim}, but {} symbols follow; correct the line, {escape}",
+                row.length()
+            )));
+        }
+        rows += 1;
+        if rows > strings {
+            return Err(place.error(format_args!("the header says {strings} strings, but there are more; correct the header, {escape}")));
+        }
+        each(Record { place, label: row.label, text: Text::Words(row.symbols) })
+    })?;
+    match announced {
+        Some((strings, line)) if rows < strings => Err(Error::Data(format!(
+            "{name}, line {line}: the header says {strings} strings, but the file ends after {rows}; \
+             get the whole file or correct the header, {escape}"
+        ))),
+        None if title > 0 => Err(no_header()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,61 @@
+//! The `lines` and `stamina` formats: one string a line, bare or after a mark.
+
+use std::io::{self, Write};
+
+use super::Format;
+use super::source::Source;
+use crate::error::quoted;
+use crate::{ACCEPT, Class, EMPTY_STRING, Model, Record, Result, Symbol, Text};
+
+/// The label and the string of a line that starts with a mark.
+#[inline]
+fn marked(line: &str) -> Option<(Option<&str>, &str)> {
+    let (mark, rest) = line.split_at_checked(line.chars().next()?.len_utf8())?;
+    let label = match mark {
+        "+" => Some("+"),
+        // Word processors turn a hyphen before a space into a dash.
+        "-" | "−" | "–" => Some("-"),
+        "?" => None,
+        _ => return None,
+    };
+    rest.chars().next().is_none_or(char::is_whitespace).then(|| (label, rest.trim_start()))
+}
+
+/// Half the lines suffice for `stamina`, so that a slip is reported and not read as symbols.
+pub(super) fn recognise(head: &[String]) -> Format {
+    let marks = head.iter().filter(|line| marked(line).is_some()).count();
+    if marks > 0 && 2 * marks >= head.len() { Format::Stamina } else { Format::Lines }
+}
+
+pub(super) fn read(
+    source: Source,
+    format: Format,
+    mut each: impl FnMut(Record<'_>) -> Result<()>,
+) -> Result<()> {
+    source.lines(|place, line| {
+        let parts = if format == Format::Stamina { marked(line) } else { Some((None, line)) };
+        let (label, text) = parts.ok_or_else(|| {
+            place.error(format_args!(
+                "{} does not start with +, - or ? and a space, as a line of a stamina file must; \
+                 correct or remove it, or give --format lines if the file has no labels",
+                quoted(line)
+            ))
+        })?;
+        each(Record {
+            place,
+            label,
+            text: Text::Plain(if text == EMPTY_STRING { "" } else { text }),
+        })
+    })
+}
+
+/// Writes a string in the `lines` format or, if it has a class, in the `stamina` format.
+pub fn write_line(
+    out: &mut (impl Write + ?Sized),
+    model: &Model,
+    string: &[Symbol],
+    class: Option<Class>,
+) -> io::Result<()> {
+    let mark = class.map_or("", |class| if class == ACCEPT { "+ " } else { "- " });
+    writeln!(out, "{mark}{}", model.spell(string))
+}

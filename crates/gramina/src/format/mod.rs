@@ -1,0 +1,17 @@
+//! Reading and writing files.
+
+mod att;
+mod counted;
+mod dot;
+mod export;
+mod input;
+mod lines;
+mod model_file;
+mod output;
+mod source;
+
+pub use export::Export;
+pub use input::{Format, Input, ReadOptions};
+pub use lines::write_line;
+pub use model_file::{VERSION, load};
+pub use output::Output;

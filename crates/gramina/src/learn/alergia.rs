@@ -1,0 +1,125 @@
+//! ALERGIA (Carrasco and Oncina, 1994) and RLIPS (the same, 1999): states merge if their suffix
+//! distributions pass Hoeffding's test.
+
+use super::merge::{BlueId, Criterion, Graph, PrefixTree, State};
+use crate::Symbol;
+use crate::model::StateId;
+
+pub struct Alergia<'a> {
+    tree: &'a PrefixTree,
+    /// The greatest count of a transition from each node of the tree.
+    peaks: Vec<u32>,
+    /// The part of Hoeffding's bound that α decides.
+    margin: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    ends: u32,
+    /// The greatest count of a transition.
+    peak: u32,
+}
+
+impl<'a> Alergia<'a> {
+    pub fn new(tree: &'a PrefixTree, alpha: f64) -> Self {
+        let mut peaks = vec![0; tree.nodes().len()];
+        for node in &tree.nodes()[1..] {
+            peaks[node.parent as usize] = node.visits.max(peaks[node.parent as usize]);
+        }
+        Self { tree, peaks, margin: (0.5 * (2.0 / alpha).ln()).sqrt() }
+    }
+
+    /// Whether two states pass the test, and so do their successors on each symbol that both
+    /// have. `blue` must root a tree, which ends the recursion.
+    fn compatible(&self, graph: &Graph<'_, Self>, red: StateId, blue: StateId) -> bool {
+        let (mut pending, mut pair) = (Vec::new(), Some((red, blue)));
+        while let Some((red, blue)) = pair.take().or_else(|| pending.pop()) {
+            let (a, b) = (graph.state(red), graph.state(blue));
+            let (n, m) = (f64::from(a.visits), f64::from(b.visits));
+            // No frequencies differ by more than 1, and counts only fall further down the tree.
+            if self.margin * self.margin >= m {
+                continue;
+            }
+            let bound = self.margin * (1.0 / n.sqrt() + 1.0 / m.sqrt());
+            let close = |ours: u32, theirs: u32| {
+                (f64::from(ours) / n - f64::from(theirs) / m).abs() < bound
+            };
+            if !close(a.data.ends, b.data.ends) {
+                return false;
+            }
+            for (symbol, their_next, theirs) in graph.transitions(blue) {
+                let ours = graph.transition(red, symbol);
+                if !close(ours.map_or(0, |(_, count)| count), theirs) {
+                    return false;
+                }
+                if let Some((our_next, _)) = ours {
+                    pending.extend(pair.replace((our_next, their_next)));
+                }
+            }
+            // The red state may have thousands of transitions, but none can fail unless its peak can.
+            let missed =
+                |(symbol, _, ours)| !close(ours, 0) && graph.transition(blue, symbol).is_none();
+            if !close(a.data.peak, 0) && graph.transitions(red).any(missed) {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+impl Criterion for Alergia<'_> {
+    type Data = Counts;
+    const COUNTS: bool = true;
+
+    fn data(&self, node: StateId) -> Counts {
+        Counts { ends: self.tree.nodes()[node as usize].ends, peak: self.peaks[node as usize] }
+    }
+
+    fn join(&self, a: State<Counts>, b: State<Counts>) -> Option<(Counts, f64)> {
+        Some((Counts { ends: a.data.ends + b.data.ends, peak: a.data.peak.max(b.data.peak) }, 0.0))
+    }
+
+    fn join_transitions(&self, counts: &mut Counts, _: Symbol, a: u32, b: u32) -> f64 {
+        counts.peak = counts.peak.max(a + b);
+        0.0
+    }
+
+    fn score(&self, graph: &mut Graph<'_, Self>, blue: BlueId, red: StateId) -> Option<f64> {
+        self.compatible(graph, red, graph.blue(blue).state).then_some(0.0)
+    }
+}
+
+/// ALERGIA's test on the counts of the unmerged tree, at each state's least prefix.
+pub struct Rlips<'a> {
+    test: &'a Alergia<'a>,
+    tree: Graph<'a, Alergia<'a>>,
+}
+
+impl<'a> Rlips<'a> {
+    /// The test that RLIPS applies: its level is `alpha` over the number of strings.
+    pub fn test(tree: &'a PrefixTree, alpha: f64) -> Alergia<'a> {
+        Alergia::new(tree, alpha / f64::from(tree.nodes()[0].visits))
+    }
+
+    pub fn new(test: &'a Alergia<'a>) -> Self {
+        Self { test, tree: Graph::new(test.tree, test) }
+    }
+}
+
+impl Criterion for Rlips<'_> {
+    /// The tree node of the state's least prefix.
+    type Data = StateId;
+
+    fn data(&self, node: StateId) -> StateId {
+        node
+    }
+
+    fn join(&self, a: State<StateId>, b: State<StateId>) -> Option<(StateId, f64)> {
+        Some((a.data.min(b.data), 0.0))
+    }
+
+    fn score(&self, graph: &mut Graph<'_, Self>, blue: BlueId, red: StateId) -> Option<f64> {
+        let (red, blue) = (graph.state(red).data, graph.state(graph.blue(blue).state).data);
+        self.test.compatible(&self.tree, red, blue).then_some(0.0)
+    }
+}

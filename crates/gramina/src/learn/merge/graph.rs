@@ -1,0 +1,450 @@
+//! The automaton while it is being merged.
+//!
+//! Red states are settled. A blue state hangs from a red one and roots a tree, so a merge redirects
+//! one edge and folds that tree into the rest. One undo log serves trials, commits and backtracking.
+
+use super::edges::{self, Edges, Links, NONE};
+use super::{Criterion, PrefixTree, State};
+use crate::Symbol;
+use crate::model::{START, StateId, Table};
+
+/// A blue state's place in [`Graph::fringe`]. Graphs that make the same moves give the same ids.
+pub type BlueId = u32;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Blue {
+    pub state: StateId,
+    /// The red state that it hangs from, and by which symbol.
+    pub parent: StateId,
+    pub symbol: Symbol,
+    /// False once it has been merged or promoted.
+    pub open: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    /// Makes a blue state red.
+    Promote(BlueId),
+    /// Merges a blue state into a red one.
+    Merge(BlueId, StateId),
+}
+
+/// What a merge would do.
+#[derive(Clone, Copy, Debug)]
+pub struct Trial {
+    pub score: f64,
+    /// How many states it would remove.
+    pub folds: usize,
+}
+
+/// On two symbols without counts, `links` are the two targets themselves: such folds need no
+/// branch but the loop's own, and run several times as fast. Otherwise they lead into [`Edges`].
+#[derive(Clone, Copy, Debug, Default)]
+struct Node<D> {
+    links: Links,
+    state: State<D>,
+}
+
+/// An entry of the work queue that, once done, is an entry of the undo log.
+#[derive(Clone, Copy, Debug, Default)]
+struct Fold<D> {
+    into: StateId,
+    from: StateId,
+    before: Node<D>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mark {
+    folds: usize,
+    edges: edges::Mark,
+}
+
+/// Set in the colour of a red state, whose other bits are its place among the reds. The colour of
+/// a blue state is its id.
+const RED: u32 = 1 << 31;
+const WHITE: u32 = RED - 1;
+
+pub struct Graph<'a, C: Criterion> {
+    criterion: &'a C,
+    symbols: usize,
+    nodes: Vec<Node<C::Data>>,
+    edges: Edges,
+    folds: Vec<Fold<C::Data>>,
+    /// The length of the undo log; `folds` beyond it is scratch space.
+    logged: usize,
+    /// The part of `folds` that the latest trial or move wrote.
+    latest: std::ops::Range<usize>,
+    colours: Vec<u32>,
+    reds: Vec<StateId>,
+    fringe: Vec<Blue>,
+    /// Each move, with the log and the length of the fringe before it.
+    history: Vec<(Move, Mark, usize)>,
+    work: u64,
+}
+
+impl<C: Criterion> Clone for Graph<'_, C> {
+    fn clone(&self) -> Self {
+        Self {
+            nodes: self.nodes.clone(),
+            edges: self.edges.clone(),
+            folds: self.folds[..self.logged].to_vec(),
+            latest: 0..0,
+            colours: self.colours.clone(),
+            reds: self.reds.clone(),
+            fringe: self.fringe.clone(),
+            history: self.history.clone(),
+            ..*self
+        }
+    }
+}
+
+impl<'a, C: Criterion> Graph<'a, C> {
+    /// The prefix tree with a red root.
+    pub fn new(tree: &PrefixTree, criterion: &'a C) -> Self {
+        let nodes = tree.nodes().iter().zip(0..).map(|(prefix, id)| Node {
+            links: [NONE; 2],
+            state: State { visits: prefix.visits, data: criterion.data(id) },
+        });
+        let mut graph = Self {
+            criterion,
+            symbols: tree.symbols(),
+            nodes: nodes.collect(),
+            edges: Edges::default(),
+            folds: Vec::new(),
+            logged: 0,
+            latest: 0..0,
+            colours: vec![WHITE; tree.nodes().len()],
+            reds: Vec::new(),
+            fringe: Vec::new(),
+            history: Vec::new(),
+            work: 0,
+        };
+        let binary = graph.is_binary();
+        for (prefix, id) in tree.nodes().iter().zip(0..).skip(1) {
+            let links = &mut graph.nodes[prefix.parent as usize].links;
+            if binary {
+                links[prefix.symbol as usize] = id;
+            } else if let Err(vacancy) = graph.edges.find(*links, prefix.symbol) {
+                graph.edges.insert(links, vacancy, prefix.symbol, id, prefix.visits);
+                graph.edges.forget();
+            }
+        }
+        graph.paint_red(START);
+        graph
+    }
+
+    #[inline]
+    fn is_binary(&self) -> bool {
+        !C::COUNTS && self.symbols <= 2
+    }
+
+    /// The number of nodes in the prefix tree.
+    pub fn size(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// How many pairs of states it has folded, trials included: a clock that no machine affects.
+    pub(crate) fn work(&self) -> u64 {
+        self.work
+    }
+
+    #[inline]
+    pub fn state(&self, state: StateId) -> State<C::Data> {
+        self.nodes[state as usize].state
+    }
+
+    /// The target of a transition and, if the criterion has [`Criterion::COUNTS`], its count.
+    #[inline]
+    pub fn transition(&self, state: StateId, symbol: Symbol) -> Option<(StateId, u32)> {
+        let links = self.nodes[state as usize].links;
+        if self.is_binary() {
+            return links
+                .get(symbol as usize)
+                .filter(|&&target| target != NONE)
+                .map(|&target| (target, 0));
+        }
+        let edge = self.edges.get(self.edges.find(links, symbol).ok()?);
+        Some((edge.target, edge.count))
+    }
+
+    /// The symbol, target and count of each transition from `state`, in no set order.
+    #[inline]
+    pub fn transitions(&self, state: StateId) -> impl Iterator<Item = (Symbol, StateId, u32)> {
+        let mut links = self.nodes[state as usize].links;
+        std::iter::from_fn(move || {
+            if self.is_binary() {
+                let symbol = links.iter().position(|&target| target != NONE)?;
+                return Some((symbol as Symbol, std::mem::replace(&mut links[symbol], NONE), 0));
+            }
+            let edge = (links[1] != NONE).then(|| self.edges.get(links[1]))?;
+            links[1] = edge.next;
+            Some((edge.symbol, edge.target, edge.count))
+        })
+    }
+
+    /// The red states, in the order of their promotion.
+    pub fn reds(&self) -> &[StateId] {
+        &self.reds
+    }
+
+    /// A state's place in [`Self::reds`], if it is red.
+    pub fn red_index(&self, state: StateId) -> Option<u32> {
+        self.colours[state as usize].checked_sub(RED)
+    }
+
+    /// Every state that is or has been blue. A move only ever appends to it.
+    pub fn fringe(&self) -> &[Blue] {
+        &self.fringe
+    }
+
+    pub fn blue(&self, blue: BlueId) -> Blue {
+        self.fringe[blue as usize]
+    }
+
+    /// A state's id as a blue state, if it is one.
+    pub fn blue_id(&self, state: StateId) -> Option<BlueId> {
+        Some(self.colours[state as usize]).filter(|&colour| colour < WHITE)
+    }
+
+    /// The criterion's score for a merge, or `None` if it refuses.
+    #[inline]
+    pub fn score(&mut self, blue: BlueId, red: StateId) -> Option<f64> {
+        self.criterion.score(self, blue, red)
+    }
+
+    /// Makes a merge and takes it back. Gives `None` as soon as the criterion refuses a fold, or
+    /// the score falls below `floor`.
+    #[inline]
+    pub fn trial(&mut self, blue: BlueId, red: StateId, floor: f64) -> Option<Trial> {
+        let mark = self.mark();
+        let score = self.merge(self.blue(blue), red, floor);
+        self.rewind(mark);
+        score.map(|score| Trial { score, folds: self.latest.len() })
+    }
+
+    /// The pairs of states that the latest trial or move folded: the one kept, the one removed,
+    /// and the former's data before.
+    pub(crate) fn latest_folds(
+        &self,
+    ) -> impl ExactSizeIterator<Item = (StateId, StateId, C::Data)> {
+        self.folds[self.latest.clone()]
+            .iter()
+            .map(|fold| (fold.into, fold.from, fold.before.state.data))
+    }
+
+    /// Makes a move, which must be a promotion or a merge that the criterion does not refuse.
+    pub fn apply(&mut self, step: Move) {
+        self.history.push((step, self.mark(), self.fringe.len()));
+        let (Move::Promote(id) | Move::Merge(id, _)) = step;
+        let blue = self.blue(id);
+        self.fringe[id as usize].open = false;
+        self.latest = 0..0;
+        let Move::Merge(_, red) = step else { return self.paint_red(blue.state) };
+        self.merge(blue, red, f64::NEG_INFINITY).expect("the criterion allowed this merge");
+        let mut fringe = std::mem::take(&mut self.fringe);
+        let known = fringe.len();
+        for (parent, from, _) in self.latest_folds().filter(|fold| self.red_index(fold.0).is_some())
+        {
+            fringe.extend(self.moved(parent, from).map(|(symbol, state)| Blue {
+                state,
+                parent,
+                symbol,
+                open: true,
+            }));
+        }
+        self.paint_blue(fringe, known);
+    }
+
+    /// The transitions that a fold has moved from a removed state to the one that was kept.
+    pub(crate) fn moved(
+        &self,
+        into: StateId,
+        from: StateId,
+    ) -> impl Iterator<Item = (Symbol, StateId)> {
+        let kept = move |&(symbol, target): &_| {
+            self.transition(into, symbol).is_some_and(|(now, _)| now == target)
+        };
+        self.transitions(from).map(|(symbol, target, _)| (symbol, target)).filter(kept)
+    }
+
+    /// Takes back the latest move, if there is one.
+    pub fn undo(&mut self) {
+        let Some((step, mark, fringe)) = self.history.pop() else { return };
+        self.rewind(mark);
+        for blue in self.fringe.drain(fringe..) {
+            self.colours[blue.state as usize] = WHITE;
+        }
+        let (Move::Promote(id) | Move::Merge(id, _)) = step;
+        if step == Move::Promote(id) {
+            self.reds.pop();
+        }
+        let blue = &mut self.fringe[id as usize];
+        blue.open = true;
+        self.colours[blue.state as usize] = id;
+    }
+
+    /// Makes every move so far permanent, which frees the undo log.
+    pub fn commit(&mut self) {
+        self.logged = 0;
+        self.edges.forget();
+        self.history.clear();
+    }
+
+    /// The automaton as it stands, without weights, and the state of the graph behind each of its
+    /// states. States that nothing visits are left out.
+    pub fn table(&self) -> (Table, Vec<StateId>) {
+        self.table_of(|state| state)
+    }
+
+    pub(super) fn table_of(&self, block: impl Fn(StateId) -> StateId) -> (Table, Vec<StateId>) {
+        Table::explore(self.symbols, block(START), |state, edges| {
+            let all =
+                self.transitions(state).map(|(symbol, target, _)| (symbol, block(target), 0.0));
+            edges.extend(all.filter(|&(_, target, _)| self.state(target).visits > 0));
+        })
+    }
+
+    fn paint_red(&mut self, parent: StateId) {
+        self.colours[parent as usize] = RED + self.reds.len() as u32;
+        self.reds.push(parent);
+        let mut fringe = std::mem::take(&mut self.fringe);
+        let known = fringe.len();
+        fringe.extend(self.transitions(parent).map(|(symbol, state, _)| Blue {
+            state,
+            parent,
+            symbol,
+            open: true,
+        }));
+        self.paint_blue(fringe, known);
+    }
+
+    fn paint_blue(&mut self, fringe: Vec<Blue>, known: usize) {
+        for (id, blue) in fringe.iter().enumerate().skip(known) {
+            self.colours[blue.state as usize] = id as BlueId;
+        }
+        self.fringe = fringe;
+    }
+
+    #[inline]
+    pub(super) fn mark(&self) -> Mark {
+        Mark { folds: self.logged, edges: self.edges.mark() }
+    }
+
+    #[inline]
+    pub(super) fn rewind(&mut self, mark: Mark) {
+        let nodes = &mut self.nodes[..];
+        for fold in self.folds[mark.folds..self.logged].iter().rev() {
+            nodes[fold.into as usize] = fold.before;
+        }
+        self.logged = mark.folds;
+        if !self.is_binary() {
+            self.edges.rewind(mark.edges);
+        }
+    }
+
+    #[inline]
+    fn merge(&mut self, blue: Blue, red: StateId, floor: f64) -> Option<f64> {
+        let before = self.nodes[blue.parent as usize];
+        if self.is_binary() {
+            reserve(&mut self.folds, self.logged + 1);
+            self.folds[self.logged] = Fold { into: blue.parent, from: NONE, before };
+            self.logged += 1;
+            self.nodes[blue.parent as usize].links[blue.symbol as usize & 1] = red;
+        } else if let Ok(edge) = self.edges.find(before.links, blue.symbol) {
+            self.edges.change(edge).target = red;
+        }
+        self.fold(red, blue.state, floor, |into, from| Some((into, from)))
+    }
+
+    /// Folds `from` into `into`, then every pair that determinism demands, breadth first, which
+    /// meets conflicts soonest. `resolve` may rename a pair, or drop it as already one state.
+    #[inline]
+    pub(super) fn fold(
+        &mut self,
+        into: StateId,
+        from: StateId,
+        floor: f64,
+        mut resolve: impl FnMut(StateId, StateId) -> Option<(StateId, StateId)>,
+    ) -> Option<f64> {
+        let (binary, criterion, start) = (self.is_binary(), self.criterion, self.logged);
+        let (nodes, folds, edges) = (&mut self.nodes[..], &mut self.folds, &mut self.edges);
+        let (mut head, mut tail, mut done, mut score) = (start, start + 1, start, 0.0);
+        reserve(folds, tail);
+        (folds[head].into, folds[head].from) = (into, from);
+        let outcome = loop {
+            if head == tail {
+                break Some(score);
+            }
+            let pair = resolve(folds[head].into, folds[head].from);
+            head += 1;
+            let Some((into, from)) = pair else { continue };
+            let (before, other) = (nodes[into as usize], nodes[from as usize]);
+            let Some((mut data, mut gain)) = criterion.join(before.state, other.state) else {
+                break None;
+            };
+            folds[done] = Fold { into, from, before };
+            done += 1;
+
+            let mut links = before.links;
+            if binary {
+                reserve(folds, tail + 2);
+                for (ours, theirs) in links.iter_mut().zip(other.links) {
+                    // Always written, and kept only if both states have the transition.
+                    (folds[tail].into, folds[tail].from) = (*ours, theirs);
+                    tail += usize::from((*ours).max(theirs) != NONE);
+                    *ours = std::hint::select_unpredictable(*ours == NONE, theirs, *ours);
+                }
+            } else {
+                let mut next = other.links[1];
+                while next != NONE {
+                    let theirs = edges.get(next);
+                    next = theirs.next;
+                    match edges.find(links, theirs.symbol) {
+                        Ok(edge) => {
+                            let ours = edges.get(edge);
+                            reserve(folds, tail + 1);
+                            (folds[tail].into, folds[tail].from) = (ours.target, theirs.target);
+                            tail += 1;
+                            if C::COUNTS {
+                                gain += criterion.join_transitions(
+                                    &mut data,
+                                    ours.symbol,
+                                    ours.count,
+                                    theirs.count,
+                                );
+                                edges.change(edge).count += theirs.count;
+                            }
+                        }
+                        Err(vacancy) => edges.insert(
+                            &mut links,
+                            vacancy,
+                            theirs.symbol,
+                            theirs.target,
+                            theirs.count,
+                        ),
+                    }
+                }
+            }
+            let visits = before.state.visits + other.state.visits;
+            nodes[into as usize] = Node { links, state: State { visits, data } };
+            score += gain;
+            if score < floor {
+                break None;
+            }
+        };
+        (self.logged, self.latest) = (done, start..done);
+        self.work += (head - start) as u64;
+        outcome
+    }
+}
+
+#[inline]
+fn reserve<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
+    #[cold]
+    fn grow<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
+        buffer.resize(length + length / 2 + 64, T::default());
+    }
+    if buffer.len() < length {
+        grow(buffer, length);
+    }
+}

@@ -1,0 +1,50 @@
+//! RPNI's search, which ALERGIA, RLIPS and MDI share.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{BlueId, Criterion, Graph, Move};
+use crate::Control;
+use crate::model::StateId;
+
+/// Takes the states in order of their least prefix, and merges each into the first earlier state
+/// that the criterion allows. `graph` must be a new one.
+///
+/// Returns false if `control` stopped it; the graph is then merged in part.
+pub fn first_fit<C: Criterion>(graph: &mut Graph<'_, C>, control: &Control) -> bool {
+    // A tree node's number is its rank. A fold passes on the lesser, and so may reorder the queue.
+    let rank = |state: StateId| if graph.state(state).visits > 0 { state } else { StateId::MAX };
+    let mut ranks: Vec<StateId> = (0..graph.size() as StateId).map(rank).collect();
+    let mut queue = BinaryHeap::new();
+    let (mut moved_up, mut known, mut settled) = (Vec::new(), 0, 0);
+    loop {
+        let fringe = graph.fringe().len() as BlueId;
+        for blue in moved_up.drain(..).chain(known..fringe) {
+            queue.push(Reverse((ranks[graph.blue(blue).state as usize], blue)));
+        }
+        known = fringe;
+        let mut next =
+            std::iter::from_fn(|| queue.pop()).take_while(|entry| entry.0.0 != StateId::MAX);
+        let Some(Reverse((_, blue))) = next.find(|entry| graph.blue(entry.0.1).open) else {
+            return true;
+        };
+        if control.should_stop() {
+            return false;
+        }
+
+        let fit = (0..graph.reds().len()).find_map(|at| {
+            let red = graph.reds()[at];
+            graph.score(blue, red).map(|_| red)
+        });
+        graph.commit();
+        graph.apply(fit.map_or(Move::Promote(blue), |red| Move::Merge(blue, red)));
+        for (into, from, _) in graph.latest_folds() {
+            if ranks[from as usize] < ranks[into as usize] {
+                ranks[into as usize] = ranks[from as usize];
+                moved_up.extend(graph.blue_id(into));
+            }
+        }
+        settled += graph.latest_folds().len().max(1);
+        control.report("merging", settled, graph.size());
+    }
+}

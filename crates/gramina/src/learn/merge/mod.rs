@@ -1,0 +1,19 @@
+//! The state-merging engine.
+//!
+//! Every merging method builds the [`PrefixTree`], chooses a pair of states, tests it and merges.
+//! The [`Graph`] does the merging, a [`Criterion`] is the test, and a search makes the choices.
+
+mod criterion;
+mod edges;
+mod graph;
+mod greedy;
+mod partition;
+mod team;
+mod tree;
+
+pub use criterion::{Criterion, State};
+pub use graph::{Blue, BlueId, Graph, Move, Trial};
+pub use greedy::first_fit;
+pub(crate) use partition::Partition;
+pub(crate) use team::Team;
+pub use tree::{Prefix, PrefixTree};

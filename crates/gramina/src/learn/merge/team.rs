@@ -1,0 +1,72 @@
+//! Scoring on several threads. A trial writes to the graph, so each thread has a replica.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::{Criterion, Graph, Move};
+
+/// The folds that a batch of jobs must be expected to take before waking threads pays.
+const PARALLEL_WORK: u64 = 8_000;
+
+pub(crate) struct Team<'a, C: Criterion> {
+    /// The master, which is always up to date, and its replicas, made when first needed.
+    graphs: Vec<Graph<'a, C>>,
+    /// The moves that the replicas have yet to make.
+    backlog: Vec<Move>,
+    /// The folds that a job took in the last batch.
+    pace: u64,
+}
+
+impl<'a, C: Criterion> Team<'a, C> {
+    pub fn new(graph: Graph<'a, C>) -> Self {
+        Self { graphs: vec![graph], backlog: Vec::new(), pace: 0 }
+    }
+
+    pub fn graph(&self) -> &Graph<'a, C> {
+        &self.graphs[0]
+    }
+
+    pub fn into_graph(mut self) -> Graph<'a, C> {
+        self.graphs.swap_remove(0)
+    }
+
+    /// Makes a move for good.
+    pub fn apply(&mut self, step: Move) {
+        self.graphs[0].commit();
+        self.graphs[0].apply(step);
+        if self.graphs.len() > 1 {
+            self.backlog.push(step);
+        }
+    }
+
+    /// Does `job` on each of `items`. It must leave the graph as it found it.
+    pub fn for_each<T: Send>(&mut self, items: Vec<T>, job: impl Fn(&mut Graph<'a, C>, T) + Sync) {
+        let jobs = items.len() as u64;
+        let before = self.work();
+        if jobs < 2 || jobs * self.pace < PARALLEL_WORK || rayon::current_num_threads() == 1 {
+            items.into_iter().for_each(|item| job(&mut self.graphs[0], item));
+        } else {
+            if self.graphs.len() == 1 {
+                let master = self.graphs[0].clone();
+                self.graphs.resize(rayon::current_num_threads().min(8), master);
+                return self.for_each(items, job);
+            }
+            let (backlog, queue) =
+                (std::mem::take(&mut self.backlog), Mutex::new(items.into_iter()));
+            self.graphs.par_iter_mut().enumerate().for_each(|(at, graph)| {
+                for &step in backlog.iter().filter(|_| at > 0) {
+                    graph.commit();
+                    graph.apply(step);
+                }
+                let next = || queue.lock().ok()?.next();
+                std::iter::from_fn(next).for_each(|item| job(graph, item));
+            });
+        }
+        self.pace = (self.work() - before).checked_div(jobs).unwrap_or(self.pace);
+    }
+
+    fn work(&self) -> u64 {
+        self.graphs.iter().map(Graph::work).sum()
+    }
+}

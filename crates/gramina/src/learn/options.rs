@@ -1,0 +1,110 @@
+//! The methods, and the options that apply to each.
+
+use super::Order;
+use crate::{ACCEPT, Error, REJECT, Result, Sample};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Method {
+    /// The prefix tree acceptor.
+    Pta,
+    Rpni,
+    Edsm,
+    /// The probabilistic prefix tree acceptor.
+    Ppta,
+    Alergia,
+    Rlips,
+    Mdi,
+}
+
+impl Method {
+    /// The method for a sample when the user names none.
+    pub fn default_for(sample: &Sample) -> Self {
+        if sample.classes().is_polar() && sample.strings_labelled(Some(REJECT)) == 0 {
+            Self::Mdi
+        } else {
+            Self::Edsm
+        }
+    }
+
+    /// Whether it learns a DFA from labels, and not a distribution from frequencies.
+    pub fn uses_labels(self) -> bool {
+        matches!(self, Self::Pta | Self::Rpni | Self::Edsm)
+    }
+
+    /// The part of `sample` that it learns from.
+    pub fn usable(self, sample: &Sample) -> Sample {
+        let polar = sample.classes().is_polar();
+        if self.uses_labels() && sample.examples().any(|example| example.label.is_some()) {
+            sample.filter(|example| example.label.is_some())
+        } else {
+            sample.filter(|example| !polar || example.label.unwrap_or(ACCEPT) == ACCEPT)
+        }
+    }
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum SmoothingKind {
+    None,
+    BackOff,
+}
+
+/// What to learn. Whatever is left open is chosen to suit the sample.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub method: Option<Method>,
+    pub order: Option<Order>,
+    pub alpha: Option<f64>,
+    pub smoothing: Option<SmoothingKind>,
+}
+
+impl Options {
+    pub fn new(method: Method) -> Self {
+        Self { method: Some(method), ..Self::default() }
+    }
+
+    /// Fails if an option does not apply to `method`, or is out of its range.
+    pub fn check(&self, method: Method) -> Result<()> {
+        use Method::*;
+        type Applies = fn(Method) -> bool;
+        let options: [(&str, bool, Applies); 3] = [
+            ("--order", self.order.is_some(), |m| m == Rpni),
+            ("--alpha", self.alpha.is_some(), |m| matches!(m, Alergia | Rlips | Mdi)),
+            ("--smoothing", self.smoothing.is_some(), |m| !m.uses_labels()),
+        ];
+        if let Some((name, _, applies)) =
+            options.into_iter().find(|&(_, given, applies)| given && !applies(method))
+        {
+            let all = <Method as strum::VariantArray>::VARIANTS.iter();
+            let methods: Vec<_> = all.filter(|&&m| applies(m)).map(Method::to_string).collect();
+            return Err(Error::Usage(format!(
+                "{name} does not apply to {method}; it is for --method {}",
+                methods.join(", ")
+            )));
+        }
+        let ranges = [
+            (self.alpha.is_none_or(|a| a > 0.0 && a.is_finite()), "--alpha must be above 0"),
+            (
+                self.alpha.is_none_or(|a| a <= 1.0 || method == Mdi),
+                "--alpha is a significance level here, so at most 1",
+            ),
+        ];
+        ranges
+            .iter()
+            .find(|(valid, _)| !valid)
+            .map_or(Ok(()), |&(_, rule)| Err(Error::Usage(rule.into())))
+    }
+}

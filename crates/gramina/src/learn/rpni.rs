@@ -1,0 +1,83 @@
+//! The prefix tree acceptor, and RPNI (Oncina and García, 1992).
+
+use super::labels::Labels;
+use super::merge::{Graph, Partition, PrefixTree, first_fit};
+use crate::model::{Dfa, StateId};
+use crate::{Control, REJECT, Sample};
+
+/// The order in which RPNI takes the prefixes.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Order {
+    /// By length, then lexicographically. Only this order identifies the target in the limit.
+    #[default]
+    Shortlex,
+    /// The opposite.
+    Reverse,
+}
+
+/// The tree of the positive strings. The negative ones hang in it without weight, which gives the
+/// same verdicts as parsing them at each trial.
+fn positive_tree(sample: &Sample) -> PrefixTree {
+    let polar = sample.classes().is_polar();
+    PrefixTree::weighted(sample, |example| u32::from(!polar || example.label != Some(REJECT)))
+}
+
+pub(super) fn pta(sample: &Sample) -> Dfa {
+    let tree = positive_tree(sample);
+    let labels = Labels(&tree);
+    let graph = Graph::new(&tree, &labels);
+    Labels::dfa(&graph, graph.table())
+}
+
+/// The DFA, and whether the search ran to its end.
+pub(super) fn rpni(sample: &Sample, order: Order, control: &Control) -> (Dfa, bool) {
+    let tree = positive_tree(sample);
+    let labels = Labels(&tree);
+    match order {
+        Order::Shortlex => {
+            let mut graph = Graph::new(&tree, &labels);
+            let finished = first_fit(&mut graph, control);
+            (Labels::dfa(&graph, graph.table()), finished)
+        }
+        Order::Reverse => {
+            let mut partition = Partition::new(&tree, &labels);
+            let finished = longest_first(&tree, &mut partition, control);
+            (Labels::dfa(partition.graph(), partition.table()), finished)
+        }
+    }
+}
+
+/// RPNI from the leaves up. Here a state roots no tree, so red and blue do not apply.
+fn longest_first(
+    tree: &PrefixTree,
+    partition: &mut Partition<'_, Labels<'_>>,
+    control: &Control,
+) -> bool {
+    let rank = |node: StateId| (tree.nodes()[node as usize].visits > 0, node);
+    let nodes = tree.nodes().len();
+    let mut earlier: Vec<StateId> = Vec::new();
+    for node in (0..nodes as StateId).rev().filter(|&node| rank(node).0) {
+        if control.should_stop() {
+            return false;
+        }
+        control.report("merging", nodes - node as usize, nodes);
+        if partition.block(node) == node {
+            earlier.retain(|&block| partition.block(block) == block);
+            if !earlier.iter().any(|&block| partition.merge(block, node, rank)) {
+                earlier.push(node);
+            }
+        }
+    }
+    true
+}

@@ -1,0 +1,60 @@
+//! What all probabilistic automata have in common.
+
+use crate::Symbol;
+
+/// A probability distribution over strings.
+///
+/// Its *events* are the symbols of the alphabet, then the one unknown symbol that stands for all
+/// others, then the end of the string.
+pub trait Distribution: Sync {
+    /// The size of the alphabet.
+    fn symbols(&self) -> usize;
+
+    /// A cursor at the start of a string.
+    fn cursor(&self) -> Box<dyn Cursor + '_>;
+
+    fn log2_prob(&self, string: &[Symbol]) -> f64 {
+        self.cursor().log2_prob(string)
+    }
+}
+
+/// Reads a string one symbol at a time. It holds all scratch space, so the model stays immutable.
+pub trait Cursor {
+    /// Goes back to the start of a string.
+    fn restart(&mut self);
+
+    /// Reads `symbol`, and returns its probability given what came before.
+    fn step(&mut self, symbol: Symbol) -> f64;
+
+    /// The probability that the string ends here.
+    fn end(&self) -> f64;
+
+    /// Adds `weight` times the probability of each next event to `events`.
+    fn add_next(&self, weight: f64, events: &mut [f64]);
+
+    /// Sets `events`, which is two longer than the alphabet, to the probability of each.
+    fn next(&self, events: &mut [f64]) {
+        events.fill(0.0);
+        self.add_next(1.0, events);
+    }
+
+    /// The probability of a whole string. The cursor is left at its end.
+    fn log2_prob(&mut self, string: &[Symbol]) -> f64 {
+        self.restart();
+        // A logarithm costs more than a step, so it is taken only when the product nears underflow.
+        let (mut log2, mut product) = (0.0, 1.0);
+        for &symbol in string {
+            product *= self.step(symbol);
+            if product < 1e-40 {
+                log2 += std::mem::replace(&mut product, 1.0).log2();
+            }
+        }
+        log2 + (product * self.end()).log2()
+    }
+}
+
+/// Spreads `weight` evenly over `events`.
+pub(super) fn add_uniform(weight: f64, events: &mut [f64]) {
+    let share = weight / events.len() as f64;
+    events.iter_mut().for_each(|p| *p += share);
+}

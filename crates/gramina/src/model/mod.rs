@@ -1,0 +1,134 @@
+//! Automata, and the model that joins one to its alphabet and its history.
+
+mod dfa;
+mod distribution;
+mod equivalence;
+mod markov;
+mod minimise;
+mod pdfa;
+mod sampling;
+mod table;
+
+use serde::{Deserialize, Serialize};
+
+pub use dfa::Dfa;
+pub use distribution::{Cursor, Distribution};
+pub use markov::Markov;
+pub use pdfa::{BackOff, Pdfa, Smoothing};
+pub use sampling::Sampler;
+pub use table::{START, StateId, Table, Transition};
+
+use crate::error::require;
+use crate::{Alphabet, Classes, Result, Split, Symbol, Text};
+
+#[derive(Clone, Debug, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Automaton {
+    Dfa(Dfa),
+    Pdfa(Box<Pdfa>),
+}
+
+impl Automaton {
+    pub fn kind(&self) -> &'static str {
+        self.into()
+    }
+
+    pub fn table(&self) -> &Table {
+        match self {
+            Self::Dfa(dfa) => dfa.table(),
+            Self::Pdfa(pdfa) => pdfa.table(),
+        }
+    }
+
+    pub fn states(&self) -> usize {
+        self.table().states()
+    }
+
+    /// The distribution over strings, if the automaton is probabilistic.
+    pub fn distribution(&self) -> Option<&dyn Distribution> {
+        match self {
+            Self::Dfa(_) => None,
+            Self::Pdfa(pdfa) => Some(pdfa.as_ref()),
+        }
+    }
+}
+
+/// How a model was learned.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Training {
+    pub method: String,
+    /// How many strings it was learned from.
+    pub strings: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alpha: Option<f64>,
+    /// Whether the time limit or the user ended the work before it was done.
+    pub stopped_early: bool,
+    /// Whether no complete DFA with fewer states agrees with the sample.
+    pub proved_minimal: bool,
+    /// What was tried on the way to this model.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Candidate>,
+}
+
+/// One of the models that a learner chose among.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub name: String,
+    pub states: usize,
+    /// What `score` measures.
+    pub measure: String,
+    pub score: f64,
+    pub chosen: bool,
+}
+
+/// An automaton with all that is needed to apply it to text.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Model {
+    pub training: Training,
+    pub split: Split,
+    pub alphabet: Alphabet,
+    pub classes: Classes,
+    pub automaton: Automaton,
+}
+
+impl Model {
+    pub fn dfa(&self) -> Option<&Dfa> {
+        match &self.automaton {
+            Automaton::Dfa(dfa) => Some(dfa),
+            _ => None,
+        }
+    }
+
+    /// The symbols of `text`, split as the training strings were.
+    pub fn encode(&self, text: &str) -> Vec<Symbol> {
+        let mut string = Vec::new();
+        self.encode_into(Text::Plain(text), &mut string);
+        string
+    }
+
+    /// Replaces `string` with the symbols of `text`.
+    #[inline]
+    pub fn encode_into(&self, text: Text<'_>, string: &mut Vec<Symbol>) {
+        string.clear();
+        text.for_each(self.split, |name| string.push(self.alphabet.symbol(name)));
+    }
+
+    /// `string` as it is written on a line.
+    pub fn spell(&self, string: &[Symbol]) -> String {
+        self.alphabet.spell(string, self.split)
+    }
+
+    /// Checks that the parts, each valid alone, fit together.
+    pub(crate) fn validate(&self) -> Result<()> {
+        let symbols = self.automaton.table().symbols();
+        require(symbols == self.alphabet.len(), "the automaton and the alphabet differ in size")?;
+        let classes = self.classes.names().len();
+        require(
+            self.dfa()
+                .is_none_or(|dfa| dfa.classes().iter().all(|&class| (class as usize) < classes)),
+            "a state has a class that the model does not name",
+        )
+    }
+}

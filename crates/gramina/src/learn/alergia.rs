@@ -1,6 +1,8 @@
 //! ALERGIA (Carrasco and Oncina, 1994) and RLIPS (the same, 1999): states merge if their suffix
 //! distributions pass Hoeffding's test.
 
+use std::cell::RefCell;
+
 use super::merge::{BlueId, Criterion, Graph, PrefixTree, State};
 use crate::Symbol;
 use crate::model::StateId;
@@ -8,7 +10,7 @@ use crate::model::StateId;
 pub struct Alergia<'a> {
     tree: &'a PrefixTree,
     /// The greatest count of a transition from each node of the tree.
-    peaks: Vec<u32>,
+    peaks: Vec<(u32, Symbol)>,
     /// The part of Hoeffding's bound that α decides.
     margin: f64,
 }
@@ -16,15 +18,16 @@ pub struct Alergia<'a> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
     ends: u32,
-    /// The greatest count of a transition.
-    peak: u32,
+    /// The greatest count of a transition, and its symbol.
+    peak: (u32, Symbol),
 }
 
 impl<'a> Alergia<'a> {
     pub fn new(tree: &'a PrefixTree, alpha: f64) -> Self {
-        let mut peaks = vec![0; tree.nodes().len()];
+        let mut peaks = vec![(0, 0); tree.nodes().len()];
         for node in &tree.nodes()[1..] {
-            peaks[node.parent as usize] = node.visits.max(peaks[node.parent as usize]);
+            peaks[node.parent as usize] =
+                peaks[node.parent as usize].max((node.visits, node.symbol));
         }
         Self { tree, peaks, margin: (0.5 * (2.0 / alpha).ln()).sqrt() }
     }
@@ -32,39 +35,65 @@ impl<'a> Alergia<'a> {
     /// Whether two states pass the test, and so do their successors on each symbol that both
     /// have. `blue` must root a tree, which ends the recursion.
     fn compatible(&self, graph: &Graph<'_, Self>, red: StateId, blue: StateId) -> bool {
-        let (mut pending, mut pair) = (Vec::new(), Some((red, blue)));
-        while let Some((red, blue)) = pair.take().or_else(|| pending.pop()) {
-            let (a, b) = (graph.state(red), graph.state(blue));
-            let (n, m) = (f64::from(a.visits), f64::from(b.visits));
-            // No frequencies differ by more than 1, and counts only fall further down the tree.
-            if self.margin * self.margin >= m {
-                continue;
-            }
-            let bound = self.margin * (1.0 / n.sqrt() + 1.0 / m.sqrt());
-            let close = |ours: u32, theirs: u32| {
-                (f64::from(ours) / n - f64::from(theirs) / m).abs() < bound
-            };
-            if !close(a.data.ends, b.data.ends) {
-                return false;
-            }
-            for (symbol, their_next, theirs) in graph.transitions(blue) {
-                let ours = graph.transition(red, symbol);
-                if !close(ours.map_or(0, |(_, count)| count), theirs) {
+        // Breadth first: the largest counts, which fail soonest, are at the top.
+        QUEUE.with_borrow_mut(|queue| {
+            queue.clear();
+            queue.push((red, blue));
+            let mut head = 0;
+            while let Some(&(red, blue)) = queue.get(head) {
+                if !self.alike(graph, red, blue, queue) {
                     return false;
                 }
-                if let Some((our_next, _)) = ours {
-                    pending.extend(pair.replace((our_next, their_next)));
-                }
+                head += 1;
             }
-            // The red state may have thousands of transitions, but none can fail unless its peak can.
-            let missed =
-                |(symbol, _, ours)| !close(ours, 0) && graph.transition(blue, symbol).is_none();
-            if !close(a.data.peak, 0) && graph.transitions(red).any(missed) {
+            true
+        })
+    }
+
+    /// Tests one pair of states, and queues their successors.
+    #[inline]
+    fn alike(
+        &self,
+        graph: &Graph<'_, Self>,
+        red: StateId,
+        blue: StateId,
+        queue: &mut Vec<(StateId, StateId)>,
+    ) -> bool {
+        let (a, b) = (graph.state(red), graph.state(blue));
+        let (n, m) = (f64::from(a.visits), f64::from(b.visits));
+        // No frequencies differ by more than 1, and counts only fall further down the tree.
+        if self.margin * self.margin >= m {
+            return true;
+        }
+        // Both sides of Hoeffding's inequality times n m, which spares the divisions.
+        let bound = self.margin * (m * n.sqrt() + n * m.sqrt());
+        let close =
+            |ours: u32, theirs: u32| (f64::from(ours) * m - f64::from(theirs) * n).abs() < bound;
+        let (peak, commonest) = a.data.peak;
+        if !close(a.data.ends, b.data.ends) || !close(peak, b.data.peak.0) {
+            return false;
+        }
+        // What the red state spends on symbols that the blue one lacks.
+        let (mut missed, mut missed_peak) = (a.visits - a.data.ends, peak);
+        for (symbol, their_next, theirs) in graph.transitions(blue) {
+            let ours = graph.transition(red, symbol);
+            let count = ours.map_or(0, |(_, count)| count);
+            if !close(count, theirs) {
                 return false;
             }
+            missed -= count;
+            missed_peak *= u32::from(symbol != commonest);
+            queue.extend(ours.map(|(our_next, _)| (our_next, their_next)));
         }
-        true
+        // The red state may have thousands of transitions, so look at them only as a last resort.
+        let fine = |(symbol, _, ours)| close(ours, 0) || graph.transition(blue, symbol).is_some();
+        close(missed.min(peak), 0) || (close(missed_peak, 0) && graph.transitions(red).all(fine))
     }
+}
+
+thread_local! {
+    /// Most tests take less time than an allocation would.
+    static QUEUE: RefCell<Vec<(StateId, StateId)>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Criterion for Alergia<'_> {
@@ -79,8 +108,8 @@ impl Criterion for Alergia<'_> {
         Some((Counts { ends: a.data.ends + b.data.ends, peak: a.data.peak.max(b.data.peak) }, 0.0))
     }
 
-    fn join_transitions(&self, counts: &mut Counts, _: Symbol, a: u32, b: u32) -> f64 {
-        counts.peak = counts.peak.max(a + b);
+    fn join_transitions(&self, counts: &mut Counts, symbol: Symbol, a: u32, b: u32) -> f64 {
+        counts.peak = counts.peak.max((a + b, symbol));
         0.0
     }
 
@@ -93,6 +122,7 @@ impl Criterion for Alergia<'_> {
 pub struct Rlips<'a> {
     test: &'a Alergia<'a>,
     tree: Graph<'a, Alergia<'a>>,
+    ranks: Vec<u32>,
 }
 
 impl<'a> Rlips<'a> {
@@ -102,7 +132,7 @@ impl<'a> Rlips<'a> {
     }
 
     pub fn new(test: &'a Alergia<'a>) -> Self {
-        Self { test, tree: Graph::new(test.tree, test) }
+        Self { test, tree: Graph::new(test.tree, test), ranks: test.tree.ranks() }
     }
 }
 
@@ -115,7 +145,7 @@ impl Criterion for Rlips<'_> {
     }
 
     fn join(&self, a: State<StateId>, b: State<StateId>) -> Option<(StateId, f64)> {
-        Some((a.data.min(b.data), 0.0))
+        Some((std::cmp::min_by_key(a.data, b.data, |&node| self.ranks[node as usize]), 0.0))
     }
 
     fn score(&self, graph: &mut Graph<'_, Self>, blue: BlueId, red: StateId) -> Option<f64> {

@@ -6,7 +6,7 @@ use super::grams::Grams;
 use super::held_out::minimise;
 use crate::Sample;
 use crate::eval::Fold;
-use crate::model::{BackOff, Markov, Pdfa, START, Smoothing};
+use crate::model::{BackOff, Markov, Pdfa, START};
 
 /// The longest n-grams to back off to.
 const MAX_K: usize = 6;
@@ -111,8 +111,4 @@ pub(super) fn choose(folds: &[Fold], automata: &[Pdfa]) -> (usize, BackOff) {
         (k, (weights, bits)) = (k + 1, longer);
     }
     (k, weights)
-}
-
-pub(super) fn smoothing(grams: &mut Grams, (k, weights): (usize, BackOff)) -> Smoothing {
-    Smoothing::BackOff { weights, chain: grams.chain(k) }
 }

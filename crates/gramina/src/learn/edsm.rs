@@ -26,7 +26,7 @@ const LABEL: Symbol = Symbol::MAX;
 
 /// The DFA, and whether the search ran to its end.
 pub(super) fn edsm(sample: &Sample, control: &Control) -> (Dfa, bool) {
-    let tree = PrefixTree::weighted(sample, |_| 1);
+    let tree = PrefixTree::new(sample);
     let labels = Labels(&tree);
     let mut search = Search {
         team: Team::new(Graph::new(&tree, &labels)),
@@ -35,7 +35,7 @@ pub(super) fn edsm(sample: &Sample, control: &Control) -> (Dfa, bool) {
     };
     let finished = search.run(control);
     let graph = search.team.into_graph();
-    (Labels::dfa(&graph, graph.table()), finished)
+    (labels.dfa(&graph, graph.table()), finished)
 }
 
 /// Blue states are ordered by their parent's place among the reds, then by symbol.
@@ -71,8 +71,11 @@ impl Options {
     fn score(&mut self, graph: &mut LabelGraph<'_>, all: bool) {
         while (all || self.best.is_none()) && !self.is_complete(graph) {
             if self.scored == self.fits.len() {
-                self.fits.push(self.tried);
-                self.tried += 1;
+                let mut fresh: Vec<u32> = (self.tried..graph.reds().len() as u32).collect();
+                self.tried = graph.reds().len() as u32;
+                graph.sieve(self.blue, &mut fresh);
+                self.fits.extend(fresh);
+                continue;
             }
             let red = self.fits[self.scored];
             let Some(score) = graph.score(self.blue, graph.reds()[red as usize]) else {

@@ -1,6 +1,8 @@
 //! Counting n-grams, and estimating Markov chains from them by interpolated modified Kneser-Ney
 //! (Chen and Goodman, 1998).
 
+use rustc_hash::FxHashMap;
+
 use crate::model::{Markov, StateId, Table, Transition};
 use crate::{Sample, Symbol};
 
@@ -20,61 +22,28 @@ struct Gram {
     shorter: StateId,
 }
 
-/// One event of the sample.
-#[derive(Clone, Copy)]
-struct Position {
-    event: Symbol,
-    count: u32,
-    /// The gram of the greatest length so far that ends here.
-    gram: u32,
-    /// The context before it of that same length, if the string reaches back so far.
-    context: StateId,
-}
-
 /// The n-grams of a sample, counted one length at a time as chains ask for them.
-pub(super) struct Grams {
-    symbols: usize,
-    positions: Vec<Position>,
-    by_event: Vec<u32>,
-    /// In order of context, and so of length, then of event.
+pub(super) struct Grams<'a> {
+    sample: &'a Sample,
+    /// For each event of the sample, the longest gram that ends there, if it is as long as any.
+    latest: Vec<u32>,
+    /// The shortest first.
     grams: Vec<Gram>,
+    /// The places in `grams`, in order of context and then of event.
+    order: Vec<u32>,
     /// For each length, where its grams end and how many contexts they and shorter ones have.
     levels: Vec<(usize, StateId)>,
     states: StateId,
 }
 
-/// `items` in order of their keys, which are below `keys`. Ties keep their order.
-fn counting_sort(items: impl Iterator<Item = (u32, u32)> + Clone, keys: usize) -> Vec<u32> {
-    let mut starts = vec![0; keys + 1];
-    items.clone().for_each(|(key, _)| starts[key as usize + 1] += 1);
-    (1..=keys).for_each(|key| starts[key] += starts[key - 1]);
-    let mut sorted = vec![0; starts[keys]];
-    for (key, item) in items {
-        sorted[starts[key as usize]] = item;
-        starts[key as usize] += 1;
-    }
-    sorted
-}
-
-impl Grams {
-    pub fn new(sample: &Sample) -> Self {
-        let symbols = sample.alphabet().len();
-        let mut positions = Vec::with_capacity(sample.size());
-        for example in sample.examples() {
-            let events = example.string.iter().copied().chain([symbols as Symbol]);
-            positions.extend(events.map(|event| Position {
-                event,
-                count: example.count,
-                gram: NONE,
-                context: 0,
-            }));
-        }
-        let by_event = counting_sort(positions.iter().map(|p| p.event).zip(0..), symbols + 1);
+impl<'a> Grams<'a> {
+    pub fn new(sample: &'a Sample) -> Self {
+        let latest = vec![NONE; sample.size()];
         Self {
-            symbols,
-            positions,
-            by_event,
+            sample,
+            latest,
             grams: Vec::new(),
+            order: Vec::new(),
             levels: Vec::new(),
             states: OPENING + 1,
         }
@@ -82,38 +51,46 @@ impl Grams {
 
     /// Counts the grams that are one longer than any so far.
     fn lengthen(&mut self) {
-        let (first, end) = (self.levels.is_empty(), self.symbols as Symbol);
-        let contexts = if first { 1 } else { self.states };
-        let live = self.by_event.iter().map(|&at| (self.positions[at as usize].context, at));
-        let sorted = counting_sort(live.filter(|&(context, _)| context != NONE), contexts as usize);
-        for at in sorted {
-            let position = &mut self.positions[at as usize];
-            let Position { context, event, count, gram } = *position;
-            if self.grams.last().is_none_or(|last| (last.context, last.event) != (context, event)) {
-                let shorter = self.grams.get_mut(gram as usize).map_or(0, |suffix| {
-                    suffix.lefts += 1;
-                    suffix.state
-                });
-                let state = if event == end { NONE } else { self.states };
-                self.states += u32::from(event != end);
-                self.grams.push(Gram { context, event, count: 0, lefts: 0, state, shorter });
+        let (length, known) = (self.levels.len() + 1, self.grams.len());
+        let (end, contexts) =
+            (self.sample.alphabet().unknown(), if length == 1 { 1 } else { self.states });
+        let (mut ids, mut latest) = (FxHashMap::default(), self.latest.iter_mut());
+        for example in self.sample.examples() {
+            let mut context = [0, OPENING].get(length - 1).copied().unwrap_or(NONE);
+            for (&event, latest) in example.string.iter().chain([&end]).zip(&mut latest) {
+                let suffix = std::mem::replace(latest, NONE) as usize;
+                let shorter = self
+                    .grams
+                    .get(suffix)
+                    .map_or(if length == 1 { 0 } else { NONE }, |gram| gram.state);
+                if context != NONE {
+                    *latest = *ids
+                        .entry(u64::from(context) << 32 | u64::from(event))
+                        .or_insert_with(|| {
+                            if let Some(suffix) = self.grams.get_mut(suffix) {
+                                suffix.lefts += 1;
+                            }
+                            let state = if event == end { NONE } else { self.states };
+                            self.states += u32::from(event != end);
+                            self.grams.push(Gram {
+                                context,
+                                event,
+                                count: 0,
+                                lefts: 0,
+                                state,
+                                shorter,
+                            });
+                            self.grams.len() as u32 - 1
+                        });
+                    self.grams[*latest as usize].count += example.count;
+                }
+                context = shorter;
             }
-            position.gram = self.grams.len() as u32 - 1;
-            self.grams[position.gram as usize].count += count;
         }
-        self.levels.push((self.grams.len(), contexts));
-
-        let opening = if first { OPENING } else { NONE };
-        let mut next = opening;
-        for position in &mut self.positions {
-            let after = if position.context == NONE {
-                NONE
-            } else {
-                self.grams[position.gram as usize].state
-            };
-            position.context =
-                std::mem::replace(&mut next, if position.event == end { opening } else { after });
-        }
+        let mut ids: Vec<_> = ids.into_iter().collect();
+        ids.sort_unstable_by_key(|&(key, _)| key);
+        self.order.extend(ids.iter().map(|&(_, id)| id));
+        self.levels.push((known + ids.len(), contexts));
     }
 
     /// The chain on grams of up to `k` events, for k of at least 1.
@@ -128,7 +105,8 @@ impl Grams {
         for (level, &(end, _)) in self.levels[..k].iter().enumerate() {
             let longest = level + 1 == k;
             let mut spectrum = [0.0; 6];
-            for gram in &self.grams[std::mem::replace(&mut start, end)..end] {
+            for &id in &self.order[std::mem::replace(&mut start, end)..end] {
+                let gram = self.grams[id as usize];
                 // A shorter gram is used only when the longer ones fail, so what counts is in how
                 // many contexts it is seen. Nothing comes before one that opens a string.
                 let count = if longest || gram.lefts == 0 { gram.count } else { gram.lefts };
@@ -148,13 +126,17 @@ impl Grams {
             }
             discounts.push(discounts_of(spectrum));
         }
-        let rows = transitions.chunk_by(|a, b| a.0 == b.0);
-        let mut rows = rows.peekable();
+        let mut rows = transitions.chunk_by(|a, b| a.0 == b.0).peekable();
         let rows = (0..states as StateId).map(|state| {
             let row = rows.next_if(|row| row[0].0 == state).unwrap_or_default();
             row.iter().map(|&(_, transition)| transition)
         });
-        Markov::new(Table::from_sorted(self.symbols, rows), ends, shorter, discounts)
+        Markov::new(
+            Table::from_sorted(self.sample.alphabet().len(), rows),
+            ends,
+            shorter,
+            discounts,
+        )
     }
 }
 

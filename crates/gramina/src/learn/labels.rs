@@ -4,31 +4,55 @@ use super::merge::{Criterion, Graph, PrefixTree, State};
 use crate::model::{Dfa, StateId, Table};
 use crate::{Class, REJECT};
 
-/// Scores a merge by the labels that fold onto equal labels.
+/// A class or none, coded so that the innermost loop of every search needs no comparison.
 ///
-/// A state's data is its class plus one, or zero if it has none, so that a join needs no branch.
+/// The low bit says that there is a class. The class fills the rest of the low half, and its
+/// complement the high half, so the union of two different classes sets a bit in both halves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Label(u32);
+
+impl Label {
+    pub fn new(class: Option<Class>) -> Self {
+        Self(class.map_or(0, |class| !class << 17 | class << 1 | 1))
+    }
+
+    pub fn class(self) -> Option<Class> {
+        (self.0 & 1 == 1).then_some((self.0 & 0xffff) >> 1)
+    }
+
+    /// The label of a merged state, and 1 if both had one. `None` if they conflict.
+    #[inline]
+    pub fn join(self, other: Self) -> Option<(Self, f64)> {
+        let union = self.0 | other.0;
+        (union & union >> 16 == 0).then_some((Self(union), f64::from(self.0 & other.0 & 1)))
+    }
+}
+
+/// Scores a merge by the labels that fold onto equal labels.
 pub struct Labels<'a>(pub &'a PrefixTree);
 
 impl Criterion for Labels<'_> {
-    type Data = u32;
+    type Data = Label;
 
-    fn data(&self, node: StateId) -> u32 {
-        self.0.nodes()[node as usize].label.map_or(0, |class| class + 1)
+    fn data(&self, node: StateId) -> Label {
+        Label::new(self.0.nodes()[node as usize].label)
     }
 
     #[inline]
-    fn join(&self, a: State<u32>, b: State<u32>) -> Option<(u32, f64)> {
-        let (low, high) = (a.data.min(b.data), a.data.max(b.data));
-        (u64::from(low) * u64::from(high - low) == 0).then_some((high, f64::from(low.min(1))))
+    fn join(&self, a: State<Label>, b: State<Label>) -> Option<(Label, f64)> {
+        a.data.join(b.data)
     }
 }
 
 impl Labels<'_> {
     /// The DFA of a graph's table. A state without a label rejects.
-    pub(crate) fn dfa(graph: &Graph<'_, Self>, (table, states): (Table, Vec<StateId>)) -> Dfa {
-        let class = |&state: &StateId| -> Class {
-            graph.state(state).data.checked_sub(1).unwrap_or(REJECT)
-        };
+    pub(crate) fn dfa(
+        &self,
+        graph: &Graph<'_, Self>,
+        (mut table, states): (Table, Vec<StateId>),
+    ) -> Dfa {
+        let class = |&state: &StateId| graph.state(state).data.class().unwrap_or(REJECT);
+        self.0.weigh(&mut table);
         Dfa { classes: states.iter().map(class).collect(), table }
     }
 }

@@ -68,12 +68,11 @@ fn learn_dfa(
              Add some, or use a method for positive strings: mdi, alergia or rlips"
         )));
     }
-    let (mut dfa, finished) = match method {
+    let (dfa, finished) = match method {
         Method::Rpni => rpni::rpni(sample, options.order.unwrap_or_default(), control),
         Method::Edsm => edsm::edsm(sample, control),
         _ => (rpni::pta(sample), true),
     };
     training.stopped_early = !finished;
-    dfa.table.count(sample);
     Ok(dfa)
 }

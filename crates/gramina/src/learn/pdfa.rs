@@ -10,34 +10,27 @@ use super::mdi::Mdi;
 use super::merge::{Criterion, Graph, PrefixTree, first_fit};
 use super::{Method, Options, SmoothingKind};
 use crate::eval::Fold;
-use crate::model::{Candidate, Markov, Pdfa, Training};
+use crate::model::{Candidate, Markov, Pdfa, Smoothing, Training};
 use crate::{Control, Sample};
 
-/// The PDFA that a method makes of a sample and its tree, and whether the merging ran to its end.
-fn merge(
-    method: Method,
-    alpha: f64,
-    sample: &Sample,
-    tree: &PrefixTree,
-    control: &Control,
-) -> (Pdfa, bool) {
+/// The PDFA that a method makes of a tree, and whether the merging ran to its end.
+fn merge(method: Method, alpha: f64, tree: &PrefixTree, control: &Control) -> (Pdfa, bool) {
     fn run(
         criterion: &impl Criterion,
-        sample: &Sample,
         tree: &PrefixTree,
         control: Option<&Control>,
     ) -> (Pdfa, bool) {
         let mut graph = Graph::new(tree, criterion);
-        let finished = control.is_none_or(|control| first_fit(&mut graph, control));
+        let finished = control.is_none_or(|control| first_fit(tree, &mut graph, control));
         let (mut table, _) = graph.table();
-        let ends = table.count(sample);
+        let ends = tree.weigh(&mut table);
         (Pdfa::from_counts(table, ends), finished)
     }
     match method {
-        Method::Alergia => run(&Alergia::new(tree, alpha), sample, tree, Some(control)),
-        Method::Rlips => run(&Rlips::new(&Rlips::test(tree, alpha)), sample, tree, Some(control)),
-        Method::Mdi => run(&Mdi::new(tree, alpha), sample, tree, Some(control)),
-        _ => run(&Alergia::new(tree, 1.0), sample, tree, None),
+        Method::Alergia => run(&Alergia::new(tree, alpha), tree, Some(control)),
+        Method::Rlips => run(&Rlips::new(&Rlips::test(tree, alpha)), tree, Some(control)),
+        Method::Mdi => run(&Mdi::new(tree, alpha), tree, Some(control)),
+        _ => run(&Alergia::new(tree, 1.0), tree, None),
     }
 }
 
@@ -80,7 +73,7 @@ impl<'a> Tuner<'a> {
     fn attempt(&self, method: Method, level: f64, control: &Control) -> Option<Attempt> {
         let automata = self.folds.par_iter().zip(&self.parts).map(|(fold, (tree, _))| {
             let (pdfa, finished) =
-                merge(method, alpha_at(method, level, &fold.train), &fold.train, tree, control);
+                merge(method, alpha_at(method, level, &fold.train), tree, control);
             finished.then_some(pdfa)
         });
         let automata: Vec<_> = automata.collect::<Option<_>>()?;
@@ -154,26 +147,16 @@ pub(super) fn learn(
     let alpha = options.alpha.unwrap_or_else(|| alpha_at(method, level, sample));
     training.alpha = (method != Method::Ppta).then_some(alpha);
 
-    let whole = || {
-        (
-            merge(method, alpha, sample, &PrefixTree::new(sample), control),
-            smoothed.then(|| Grams::new(sample)),
-        )
+    let smoothing = || {
+        let rehearse =
+            |fold: &Fold| merge(method, alpha, &PrefixTree::new(&fold.train), &control.quiet()).0;
+        let automata =
+            best.map_or_else(|| folds.iter().map(rehearse).collect(), |best| best.automata);
+        let (k, weights) = back_off::choose(&folds, &automata);
+        Smoothing::BackOff { weights, chain: Grams::new(sample).chain(k) }
     };
-    let choose_smoothing = || {
-        let rehearse = |fold: &Fold| {
-            merge(method, alpha, &fold.train, &PrefixTree::new(&fold.train), &control.quiet()).0
-        };
-        back_off::choose(
-            &folds,
-            &best.map_or_else(|| folds.iter().map(rehearse).collect(), |best| best.automata),
-        )
-    };
-    let (choice, ((pdfa, finished), grams)) =
-        rayon::join(|| smoothed.then(choose_smoothing), whole);
+    let whole = || merge(method, alpha, &PrefixTree::new(sample), control);
+    let (smoothing, (pdfa, finished)) = rayon::join(|| smoothed.then(smoothing), whole);
     training.stopped_early = !finished;
-    match grams.zip(choice) {
-        Some((mut grams, choice)) => pdfa.with_smoothing(back_off::smoothing(&mut grams, choice)),
-        None => pdfa,
-    }
+    pdfa.with_smoothing(smoothing.unwrap_or(Smoothing::None))
 }

@@ -30,14 +30,16 @@ pub enum Order {
 /// same verdicts as parsing them at each trial.
 fn positive_tree(sample: &Sample) -> PrefixTree {
     let polar = sample.classes().is_polar();
-    PrefixTree::weighted(sample, |example| u32::from(!polar || example.label != Some(REJECT)))
+    PrefixTree::weighted(sample, |example| {
+        if polar && example.label == Some(REJECT) { 0 } else { example.count }
+    })
 }
 
 pub(super) fn pta(sample: &Sample) -> Dfa {
     let tree = positive_tree(sample);
     let labels = Labels(&tree);
     let graph = Graph::new(&tree, &labels);
-    Labels::dfa(&graph, graph.table())
+    labels.dfa(&graph, graph.table())
 }
 
 /// The DFA, and whether the search ran to its end.
@@ -47,13 +49,13 @@ pub(super) fn rpni(sample: &Sample, order: Order, control: &Control) -> (Dfa, bo
     match order {
         Order::Shortlex => {
             let mut graph = Graph::new(&tree, &labels);
-            let finished = first_fit(&mut graph, control);
-            (Labels::dfa(&graph, graph.table()), finished)
+            let finished = first_fit(&tree, &mut graph, control);
+            (labels.dfa(&graph, graph.table()), finished)
         }
         Order::Reverse => {
             let mut partition = Partition::new(&tree, &labels);
             let finished = longest_first(&tree, &mut partition, control);
-            (Labels::dfa(partition.graph(), partition.table()), finished)
+            (labels.dfa(partition.graph(), partition.table()), finished)
         }
     }
 }
@@ -64,14 +66,16 @@ fn longest_first(
     partition: &mut Partition<'_, Labels<'_>>,
     control: &Control,
 ) -> bool {
-    let rank = |node: StateId| (tree.nodes()[node as usize].visits > 0, node);
-    let nodes = tree.nodes().len();
+    let ranks = tree.ranks();
+    let rank = |node: StateId| (tree.nodes()[node as usize].visits > 0, ranks[node as usize]);
+    let mut nodes: Vec<_> = (0..ranks.len() as StateId).filter(|&node| rank(node).0).collect();
+    nodes.sort_unstable_by_key(|&node| rank(node));
     let mut earlier: Vec<StateId> = Vec::new();
-    for node in (0..nodes as StateId).rev().filter(|&node| rank(node).0) {
+    for (done, &node) in nodes.iter().rev().enumerate() {
         if control.should_stop() {
             return false;
         }
-        control.report("merging", nodes - node as usize, nodes);
+        control.report("merging", done, nodes.len());
         if partition.block(node) == node {
             earlier.retain(|&block| partition.block(block) == block);
             if !earlier.iter().any(|&block| partition.merge(block, node, rank)) {

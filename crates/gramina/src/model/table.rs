@@ -8,7 +8,7 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::require;
-use crate::{Error, Result, Sample, Symbol};
+use crate::{Error, Result, Symbol};
 
 pub type StateId = u32;
 
@@ -205,20 +205,17 @@ impl Table {
         string.iter().try_fold(START, |state, &symbol| self.next(state, symbol))
     }
 
-    /// Weighs each transition by how often `sample` takes it, and returns how many of its strings
-    /// end in each state.
-    pub(crate) fn count(&mut self, sample: &Sample) -> Vec<f64> {
-        self.transitions.iter_mut().for_each(|t| t.weight = 0.0);
-        let mut ends = vec![0.0; self.states()];
-        for example in sample.examples() {
-            let end = example.string.iter().try_fold(START, |state, &symbol| {
-                let at = self.find(state, symbol)?;
-                self.transitions[at].weight += f64::from(example.count);
-                Some(self.transitions[at].target)
-            });
-            end.inspect(|&state| ends[state as usize] += f64::from(example.count));
-        }
-        ends
+    /// Adds to a transition's weight, if there is such a transition, and returns its target.
+    #[inline]
+    pub(crate) fn add_weight(
+        &mut self,
+        state: StateId,
+        symbol: Symbol,
+        weight: f64,
+    ) -> Option<StateId> {
+        let at = self.find(state, symbol)?;
+        self.transitions[at].weight += weight;
+        Some(self.transitions[at].target)
     }
 
     /// For each state, the source and the symbol of each transition into it.

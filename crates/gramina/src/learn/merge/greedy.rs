@@ -3,18 +3,22 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{BlueId, Criterion, Graph, Move};
+use super::{BlueId, Criterion, Graph, Move, PrefixTree};
 use crate::Control;
-use crate::model::StateId;
 
 /// Takes the states in order of their least prefix, and merges each into the first earlier state
-/// that the criterion allows. `graph` must be a new one.
+/// that the criterion allows. `graph` must be a new one, made from `tree`.
 ///
 /// Returns false if `control` stopped it; the graph is then merged in part.
-pub fn first_fit<C: Criterion>(graph: &mut Graph<'_, C>, control: &Control) -> bool {
-    // A tree node's number is its rank. A fold passes on the lesser, and so may reorder the queue.
-    let rank = |state: StateId| if graph.state(state).visits > 0 { state } else { StateId::MAX };
-    let mut ranks: Vec<StateId> = (0..graph.size() as StateId).map(rank).collect();
+pub fn first_fit<C: Criterion>(
+    tree: &PrefixTree,
+    graph: &mut Graph<'_, C>,
+    control: &Control,
+) -> bool {
+    // A fold passes on the lesser rank, and so may reorder the queue.
+    let ranks = tree.ranks().into_iter().zip(tree.nodes());
+    let mut ranks: Vec<u32> =
+        ranks.map(|(rank, node)| if node.visits > 0 { rank } else { u32::MAX }).collect();
     let mut queue = BinaryHeap::new();
     let (mut moved_up, mut known, mut settled) = (Vec::new(), 0, 0);
     loop {
@@ -23,8 +27,7 @@ pub fn first_fit<C: Criterion>(graph: &mut Graph<'_, C>, control: &Control) -> b
             queue.push(Reverse((ranks[graph.blue(blue).state as usize], blue)));
         }
         known = fringe;
-        let mut next =
-            std::iter::from_fn(|| queue.pop()).take_while(|entry| entry.0.0 != StateId::MAX);
+        let mut next = std::iter::from_fn(|| queue.pop()).take_while(|entry| entry.0.0 != u32::MAX);
         let Some(Reverse((_, blue))) = next.find(|entry| graph.blue(entry.0.1).open) else {
             return true;
         };

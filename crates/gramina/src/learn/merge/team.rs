@@ -1,13 +1,16 @@
 //! Scoring on several threads. A trial writes to the graph, so each thread has a replica.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
+use rayon::Yield;
 use rayon::prelude::*;
 
 use super::{Criterion, Graph, Move};
 
 /// The folds that a batch of jobs must be expected to take before waking threads pays.
-const PARALLEL_WORK: u64 = 8_000;
+const PARALLEL_WORK: u64 = 1_000;
+const PATIENCE: Duration = Duration::from_micros(500);
 
 pub(crate) struct Team<'a, C: Criterion> {
     /// The master, which is always up to date, and its replicas, made when first needed.
@@ -16,11 +19,13 @@ pub(crate) struct Team<'a, C: Criterion> {
     backlog: Vec<Move>,
     /// The folds that a job took in the last batch.
     pace: u64,
+    /// Each polling thread holds a clone.
+    pollers: Arc<()>,
 }
 
 impl<'a, C: Criterion> Team<'a, C> {
     pub fn new(graph: Graph<'a, C>) -> Self {
-        Self { graphs: vec![graph], backlog: Vec::new(), pace: 0 }
+        Self { graphs: vec![graph], backlog: Vec::new(), pace: 0, pollers: Arc::default() }
     }
 
     pub fn graph(&self) -> &Graph<'a, C> {
@@ -52,6 +57,7 @@ impl<'a, C: Criterion> Team<'a, C> {
                 self.graphs.resize(rayon::current_num_threads().min(8), master);
                 return self.for_each(items, job);
             }
+            self.keep_threads_awake();
             let (backlog, queue) =
                 (std::mem::take(&mut self.backlog), Mutex::new(items.into_iter()));
             self.graphs.par_iter_mut().enumerate().for_each(|(at, graph)| {
@@ -64,6 +70,24 @@ impl<'a, C: Criterion> Team<'a, C> {
             });
         }
         self.pace = (self.work() - before).checked_div(jobs).unwrap_or(self.pace);
+    }
+
+    /// Waking a thread takes longer than most batches, so idle ones poll for the next for a moment.
+    fn keep_threads_awake(&self) {
+        let caller = rayon::current_thread_index();
+        for _ in Arc::strong_count(&self.pollers)..self.graphs.len() {
+            let token = self.pollers.clone();
+            rayon::spawn(move || {
+                let mut since = Instant::now();
+                while rayon::current_thread_index() != caller && since.elapsed() < PATIENCE {
+                    match rayon::yield_now() {
+                        Some(Yield::Executed) => since = Instant::now(),
+                        _ => std::hint::spin_loop(),
+                    }
+                }
+                drop(token);
+            });
+        }
     }
 
     fn work(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! The prefix tree of a sample.
 
-use crate::model::StateId;
+use crate::model::{START, StateId, Table};
 use crate::{Class, Example, Sample, Symbol};
 
 /// A node of the prefix tree.
@@ -16,7 +16,8 @@ pub struct Prefix {
     pub label: Option<Class>,
 }
 
-/// A node for each prefix of a sample, numbered by length and then lexicographically.
+/// A node for each prefix of a sample. They are numbered lexicographically, so that a fold, which
+/// walks down a subtree, stays in one stretch of memory.
 #[derive(Clone, Debug)]
 pub struct PrefixTree {
     symbols: usize,
@@ -35,33 +36,23 @@ impl PrefixTree {
     /// merges, but they are never candidates and never appear in a result.
     pub fn weighted(sample: &Sample, weight: impl Fn(Example<'_>) -> u32) -> Self {
         // The sample is sorted, so a string's new prefixes are those past what it shares with the
-        // string before it. Counting them by length tells where each length's numbers start.
-        let (mut shared, mut next_id) = (Vec::with_capacity(sample.examples().len()), Vec::new());
+        // string before it.
+        let (mut nodes, mut path) = (vec![Prefix::default()], vec![START]);
         let mut previous: &[Symbol] = &[];
-        for Example { string, .. } in sample.examples() {
-            let common = string.iter().zip(previous).take_while(|(a, b)| a == b).count();
-            next_id.resize(next_id.len().max(string.len()), 0);
-            next_id[common..string.len()].iter_mut().for_each(|count| *count += 1);
-            shared.push(common);
-            previous = string;
-        }
-        let mut total = 1;
-        for id in &mut next_id {
-            total += std::mem::replace(id, total);
-        }
-
-        let mut nodes = vec![Prefix::default(); total as usize];
-        for (example, common) in sample.examples().zip(shared) {
-            let mut node = common.checked_sub(1).map_or(0, |depth| next_id[depth] - 1);
-            for (&symbol, id) in example.string[common..].iter().zip(&mut next_id[common..]) {
-                nodes[*id as usize] = Prefix { parent: node, symbol, ..Prefix::default() };
-                node = *id;
-                *id += 1;
+        for example in sample.examples() {
+            let shared = example.string.iter().zip(previous).take_while(|(a, b)| a == b).count();
+            path.truncate(shared + 1);
+            let mut parent = path[shared];
+            for &symbol in &example.string[shared..] {
+                nodes.push(Prefix { parent, symbol, ..Prefix::default() });
+                parent = nodes.len() as StateId - 1;
+                path.push(parent);
             }
-            let node = &mut nodes[node as usize];
+            let node = &mut nodes[parent as usize];
             node.ends += weight(example);
             node.visits = node.ends;
             node.label = node.label.or(example.label);
+            previous = example.string;
         }
         for at in (1..nodes.len()).rev() {
             let Prefix { parent, visits, .. } = nodes[at];
@@ -78,5 +69,39 @@ impl PrefixTree {
     /// The nodes, the root first.
     pub fn nodes(&self) -> &[Prefix] {
         &self.nodes
+    }
+
+    /// Adds to each transition of `table` the weight of the strings that take it, and returns the
+    /// weight of those that end in each state.
+    pub fn weigh(&self, table: &mut Table) -> Vec<f64> {
+        let (mut ends, mut states) =
+            (vec![0.0; table.states()], Vec::with_capacity(self.nodes.len()));
+        for node in &self.nodes {
+            let state =
+                states.get(node.parent as usize).map_or(Some(START), |&from: &Option<StateId>| {
+                    table.add_weight(from?, node.symbol, node.visits.into())
+                });
+            state.inspect(|&state| ends[state as usize] += f64::from(node.ends));
+            states.push(state);
+        }
+        ends
+    }
+
+    /// Each node's place in the order by length, then by symbols.
+    pub fn ranks(&self) -> Vec<u32> {
+        let (mut ranks, mut next) = (vec![0; self.nodes.len()], vec![1]);
+        for (at, node) in self.nodes.iter().enumerate().skip(1) {
+            let length = ranks[node.parent as usize] + 1;
+            next.resize(next.len().max(length as usize + 1), 0);
+            next[length as usize] += 1;
+            ranks[at] = length;
+        }
+        next.iter_mut().fold(0, |first, count| first + std::mem::replace(count, first));
+        for rank in &mut ranks {
+            let length = *rank as usize;
+            *rank = next[length];
+            next[length] += 1;
+        }
+        ranks
     }
 }

@@ -3,6 +3,11 @@
 //! Red states are settled. A blue state hangs from a red one and roots a tree, so a merge redirects
 //! one edge and folds that tree into the rest. One undo log serves trials, commits and backtracking.
 
+mod fold;
+mod sieve;
+
+use self::fold::{Fold, grow};
+use self::sieve::Sieve;
 use super::edges::{self, Edges, Links, NONE};
 use super::{Criterion, PrefixTree, State};
 use crate::Symbol;
@@ -38,19 +43,11 @@ pub struct Trial {
 }
 
 /// On two symbols without counts, `links` are the two targets themselves: such folds need no
-/// branch but the loop's own, and run several times as fast. Otherwise they lead into [`Edges`].
+/// unpredictable branch, and run several times as fast. Otherwise they lead into [`Edges`].
 #[derive(Clone, Copy, Debug, Default)]
 struct Node<D> {
     links: Links,
     state: State<D>,
-}
-
-/// An entry of the work queue that, once done, is an entry of the undo log.
-#[derive(Clone, Copy, Debug, Default)]
-struct Fold<D> {
-    into: StateId,
-    from: StateId,
-    before: Node<D>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,6 +71,7 @@ pub struct Graph<'a, C: Criterion> {
     logged: usize,
     /// The part of `folds` that the latest trial or move wrote.
     latest: std::ops::Range<usize>,
+    sieve: Sieve,
     colours: Vec<u32>,
     reds: Vec<StateId>,
     fringe: Vec<Blue>,
@@ -89,6 +87,7 @@ impl<C: Criterion> Clone for Graph<'_, C> {
             edges: self.edges.clone(),
             folds: self.folds[..self.logged].to_vec(),
             latest: 0..0,
+            sieve: Sieve::default(),
             colours: self.colours.clone(),
             reds: self.reds.clone(),
             fringe: self.fringe.clone(),
@@ -113,6 +112,7 @@ impl<'a, C: Criterion> Graph<'a, C> {
             folds: Vec::new(),
             logged: 0,
             latest: 0..0,
+            sieve: Sieve::default(),
             colours: vec![WHITE; tree.nodes().len()],
             reds: Vec::new(),
             fringe: Vec::new(),
@@ -120,6 +120,8 @@ impl<'a, C: Criterion> Graph<'a, C> {
             work: 0,
         };
         let binary = graph.is_binary();
+        // Untouched capacity costs no memory, and growing would copy every edge.
+        graph.edges = Edges::with_capacity(if binary { 0 } else { 2 * graph.size() });
         for (prefix, id) in tree.nodes().iter().zip(0..).skip(1) {
             let links = &mut graph.nodes[prefix.parent as usize].links;
             if binary {
@@ -213,7 +215,7 @@ impl<'a, C: Criterion> Graph<'a, C> {
     }
 
     /// Makes a merge and takes it back. Gives `None` as soon as the criterion refuses a fold, or
-    /// the score falls below `floor`.
+    /// the score of one with [`Criterion::COUNTS`] falls below `floor`.
     #[inline]
     pub fn trial(&mut self, blue: BlueId, red: StateId, floor: f64) -> Option<Trial> {
         let mark = self.mark();
@@ -307,6 +309,10 @@ impl<'a, C: Criterion> Graph<'a, C> {
     fn paint_red(&mut self, parent: StateId) {
         self.colours[parent as usize] = RED + self.reds.len() as u32;
         self.reds.push(parent);
+        if !self.is_binary() {
+            self.save(parent);
+            self.edges.spread(&mut self.nodes[parent as usize].links, self.symbols);
+        }
         let mut fringe = std::mem::take(&mut self.fringe);
         let known = fringe.len();
         fringe.extend(self.transitions(parent).map(|(symbol, state, _)| Blue {
@@ -342,109 +348,27 @@ impl<'a, C: Criterion> Graph<'a, C> {
         }
     }
 
+    /// Logs a node that is about to change outside a fold.
+    #[inline]
+    fn save(&mut self, state: StateId) {
+        if self.logged == self.folds.len() {
+            grow(&mut self.folds);
+        }
+        self.folds[self.logged] =
+            Fold { into: state, from: NONE, before: self.nodes[state as usize] };
+        self.logged += 1;
+    }
+
     #[inline]
     fn merge(&mut self, blue: Blue, red: StateId, floor: f64) -> Option<f64> {
-        let before = self.nodes[blue.parent as usize];
         if self.is_binary() {
-            reserve(&mut self.folds, self.logged + 1);
-            self.folds[self.logged] = Fold { into: blue.parent, from: NONE, before };
-            self.logged += 1;
+            self.save(blue.parent);
             self.nodes[blue.parent as usize].links[blue.symbol as usize & 1] = red;
-        } else if let Ok(edge) = self.edges.find(before.links, blue.symbol) {
+        } else if let Ok(edge) =
+            self.edges.find(self.nodes[blue.parent as usize].links, blue.symbol)
+        {
             self.edges.change(edge).target = red;
         }
         self.fold(red, blue.state, floor, |into, from| Some((into, from)))
-    }
-
-    /// Folds `from` into `into`, then every pair that determinism demands, breadth first, which
-    /// meets conflicts soonest. `resolve` may rename a pair, or drop it as already one state.
-    #[inline]
-    pub(super) fn fold(
-        &mut self,
-        into: StateId,
-        from: StateId,
-        floor: f64,
-        mut resolve: impl FnMut(StateId, StateId) -> Option<(StateId, StateId)>,
-    ) -> Option<f64> {
-        let (binary, criterion, start) = (self.is_binary(), self.criterion, self.logged);
-        let (nodes, folds, edges) = (&mut self.nodes[..], &mut self.folds, &mut self.edges);
-        let (mut head, mut tail, mut done, mut score) = (start, start + 1, start, 0.0);
-        reserve(folds, tail);
-        (folds[head].into, folds[head].from) = (into, from);
-        let outcome = loop {
-            if head == tail {
-                break Some(score);
-            }
-            let pair = resolve(folds[head].into, folds[head].from);
-            head += 1;
-            let Some((into, from)) = pair else { continue };
-            let (before, other) = (nodes[into as usize], nodes[from as usize]);
-            let Some((mut data, mut gain)) = criterion.join(before.state, other.state) else {
-                break None;
-            };
-            folds[done] = Fold { into, from, before };
-            done += 1;
-
-            let mut links = before.links;
-            if binary {
-                reserve(folds, tail + 2);
-                for (ours, theirs) in links.iter_mut().zip(other.links) {
-                    // Always written, and kept only if both states have the transition.
-                    (folds[tail].into, folds[tail].from) = (*ours, theirs);
-                    tail += usize::from((*ours).max(theirs) != NONE);
-                    *ours = std::hint::select_unpredictable(*ours == NONE, theirs, *ours);
-                }
-            } else {
-                let mut next = other.links[1];
-                while next != NONE {
-                    let theirs = edges.get(next);
-                    next = theirs.next;
-                    match edges.find(links, theirs.symbol) {
-                        Ok(edge) => {
-                            let ours = edges.get(edge);
-                            reserve(folds, tail + 1);
-                            (folds[tail].into, folds[tail].from) = (ours.target, theirs.target);
-                            tail += 1;
-                            if C::COUNTS {
-                                gain += criterion.join_transitions(
-                                    &mut data,
-                                    ours.symbol,
-                                    ours.count,
-                                    theirs.count,
-                                );
-                                edges.change(edge).count += theirs.count;
-                            }
-                        }
-                        Err(vacancy) => edges.insert(
-                            &mut links,
-                            vacancy,
-                            theirs.symbol,
-                            theirs.target,
-                            theirs.count,
-                        ),
-                    }
-                }
-            }
-            let visits = before.state.visits + other.state.visits;
-            nodes[into as usize] = Node { links, state: State { visits, data } };
-            score += gain;
-            if score < floor {
-                break None;
-            }
-        };
-        (self.logged, self.latest) = (done, start..done);
-        self.work += (head - start) as u64;
-        outcome
-    }
-}
-
-#[inline]
-fn reserve<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
-    #[cold]
-    fn grow<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
-        buffer.resize(length + length / 2 + 64, T::default());
-    }
-    if buffer.len() < length {
-        grow(buffer, length);
     }
 }

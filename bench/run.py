@@ -1,0 +1,46 @@
+#!/usr/bin/env python3
+"""Measure gramina, beside its peers where it has any, and print the figures as tables.
+
+FlexFringe's binary is taken from $FLEXFRINGE, and the Python peers from the interpreter that runs
+this (pip install -r bench/requirements.txt). A peer that is absent is named and left out.
+docs/benchmarks.md says what the data folder holds.
+"""
+
+import argparse
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import speed
+from harness import ROOT, Bench
+
+SUITES: dict[str, Callable[[Bench], None]] = {
+    "edsm": speed.edsm,
+    "alergia": speed.alergia,
+    "rpni": speed.rpni,
+    "predict": speed.predict,
+    "sizes": speed.sizes,
+    "tuning": speed.tuning,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of benchmark data")
+    parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; all by default")
+    parser.add_argument("--gramina", type=Path, help="a binary to measure, in place of a new build")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.suites) - set(SUITES):
+        parser.error(f"no such suite: {', '.join(unknown)}")
+    if not arguments.gramina:
+        subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+    binary = arguments.gramina or ROOT / "target/release/gramina"
+    for name in arguments.suites or SUITES:
+        print(f"\n## {name}\n", flush=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            SUITES[name](Bench(binary.resolve(), arguments.data.resolve(), Path(scratch)))
+
+
+if __name__ == "__main__":
+    main()

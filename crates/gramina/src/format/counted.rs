@@ -60,6 +60,10 @@ impl<'a> Row<'a> {
 /// that a slip is reported and not read as symbols.
 pub(super) fn recognise(head: &[String]) -> Option<Format> {
     let at = head.iter().take(MAX_TITLE + 1).position(|line| header(line).is_some());
+    let is_row = |line: &String| {
+        [Format::Abbadingo, Format::Pautomac].iter().any(|&format| Row::new(line, format).fits())
+    };
+    let at = at.filter(|&at| !head[..at].iter().any(is_row));
     let rows = &head[at.map_or(0, |at| at + 1)..];
     let fitting = |format| rows.iter().filter(|line| Row::new(line, format).fits()).count();
     let like_labels = rows.iter().all(|line| matches!(field(line).0, "0" | "1" | UNLABELLED));

@@ -12,6 +12,7 @@ mod options;
 mod pdfa;
 mod rpni;
 
+pub use labels::{Label, Labels};
 pub use options::{Method, Options, SmoothingKind};
 pub use rpni::Order;
 

@@ -1,0 +1,127 @@
+//! Each command does its job.
+
+use serde_json::json;
+
+use crate::common::Folder;
+
+const EVEN_BS: &str = "0 0 a\n0 1 b\n1 1 a a\n1 0 b\n0\n";
+
+#[test]
+fn a_dfa_is_learned_applied_and_measured() {
+    let folder = Folder::with(&[
+        ("good", "abb\nbab\n"),
+        ("bad", "ab\n"),
+        ("test", "+ bb\n+ b\n- ab\n- c\n"),
+        ("even.att", EVEN_BS),
+    ]);
+    let output =
+        folder.run("learn --accept good --reject bad --method rpni -o m.json -o m.dot", "");
+    assert!(
+        String::from_utf8_lossy(&output.stderr)
+            .contains("3 strings (1 negative, 2 positive) over 2 symbols")
+    );
+    assert!(folder.read("m.dot").contains("s0 [label=\"s0\", shape=doublecircle];"));
+    assert_eq!(folder.ok("export m.json --to dot"), folder.read("m.dot"));
+
+    let info = folder.json("info m.json");
+    assert_eq!(
+        [
+            &info["kind"],
+            &info["method"],
+            &info["states"],
+            &info["alphabet"],
+            &info["proved_minimal"]
+        ],
+        [&json!("dfa"), &json!("rpni"), &json!(2), &json!(["a", "b"]), &json!(false)]
+    );
+    assert_eq!(
+        folder.pipe("predict m.json", "ε\n\nab\nbxb\n"),
+        "1\taccept\n3\treject\n4\treject\n"
+    );
+    assert_eq!(folder.rows("predict m.json", "bb\n"), [json!({"id": 1, "prediction": "accept"})]);
+    let score = folder.json("eval m.json test");
+    assert_eq!(
+        (&score["strings"], &score["accuracy"], &score["bcr"]),
+        (&json!(4), &json!(0.75), &json!(2.0 / 3.0))
+    );
+    assert_eq!(folder.json("compare m.json even.att")["equivalent"], true);
+
+    folder.ok("learn --accept good --reject bad --method pta -o tree.json");
+    assert_eq!(folder.json("compare m.json tree.json")["counterexample"], "");
+}
+
+#[test]
+fn predictions_are_spelled_as_the_training_labels() {
+    let folder = Folder::with(&[]);
+    for (train, predictions) in [
+        ("2 2\n1 1 a\n0 1 b\n", "1\t1\n2\t0\n"),
+        ("+ a\n- b\n", "1\t+\n2\t-\n"),
+        ("3 3\ncat 1 a\ndog 1 b\nelk 1 c\n", "1\tcat\n2\tdog\n"),
+    ] {
+        folder.pipe("learn - --method edsm -o m.json", train);
+        assert_eq!(folder.pipe("predict m.json", "a\nb\n"), predictions);
+    }
+}
+
+#[test]
+fn a_pdfa_gives_every_string_some_probability_unless_told_not_to() {
+    let folder = Folder::with(&[
+        ("train", "go stop\ngo stop\ngo go stop\ngo stop\n"),
+        ("test", "go stop\nfly\n"),
+    ]);
+    folder.ok("learn train -o m.json");
+    assert!(
+        folder
+            .rows("predict m.json test", "")
+            .iter()
+            .all(|row| row["log2_prob"].as_f64().unwrap() < 0.0)
+    );
+    let score = folder.json("eval m.json test");
+    assert!(score["events"] == 5 && score["perplexity"].as_f64().unwrap() > 1.0);
+    folder.ok("learn train --method ppta --smoothing none -o m.json");
+    assert_eq!(
+        folder.rows("predict m.json test", ""),
+        [json!({"id": 1, "log2_prob": 0.75f64.log2()}), json!({"id": 2, "log2_prob": null})]
+    );
+}
+
+#[test]
+fn drawn_strings_teach_the_same_language() {
+    let folder = Folder::with(&[("even.att", EVEN_BS)]);
+    assert!(
+        folder.ok("sample even.att -n 50").lines().all(|line| line.matches('b').count() % 2 == 0)
+    );
+    assert_ne!(folder.ok("sample even.att --seed 1"), folder.ok("sample even.att --seed 2"));
+    folder.ok("sample even.att -n 200 --labelled -o train");
+    folder.write("m.json", &folder.ok("learn train -o -"));
+    assert_eq!(folder.ok("compare m.json even.att"), "Equivalent\n");
+}
+
+#[test]
+fn the_empty_string_may_be_the_only_one() {
+    let folder = Folder::with(&[("empty", "ε\n"), ("other", "a\n")]);
+    for method in ["ppta", "alergia", "rlips", "mdi"] {
+        folder.ok(&format!("learn empty --method {method} --smoothing none -o m.json"));
+        assert_eq!(folder.ok("predict m.json empty"), "1\t0.0\n");
+        folder.ok(&format!("learn empty --method {method} -o m.json"));
+        assert_eq!(folder.ok("sample m.json -n 2"), "ε\nε\n");
+    }
+    for method in ["pta", "rpni", "edsm"] {
+        folder.ok(&format!("learn --accept empty --reject other --method {method} -o m.json"));
+        assert_eq!(folder.pipe("predict m.json", "ε\na\n"), "1\taccept\n2\treject\n");
+        folder.ok(&format!("learn --reject empty --method {method} -o m.json"));
+        assert_eq!(folder.ok("predict m.json empty"), "1\treject\n");
+    }
+}
+
+#[test]
+fn symbols_stay_text_in_dot_and_on_the_terminal() {
+    let folder = Folder::with(&[("train", "a\"b c\\ \u{1b}[2J &lt;\n")]);
+    let summary = folder.ok("learn train --method pta -o m.dot");
+    assert!(summary.contains("\\u{1b}[2J") && !summary.contains('\u{1b}'));
+    assert!(
+        [r#""a\"b""#, r#""c\\""#, r#""&amp;lt;""#]
+            .iter()
+            .all(|label| folder.read("m.dot").contains(label))
+    );
+}

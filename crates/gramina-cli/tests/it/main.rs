@@ -1,0 +1,5 @@
+//! Tests of the command, run as a user runs it.
+
+mod commands;
+mod common;
+mod faults;

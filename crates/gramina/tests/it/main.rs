@@ -1,0 +1,8 @@
+//! Tests of the library through its public interface.
+
+mod common;
+mod decks;
+mod engine;
+mod formats;
+mod literal;
+mod models;

@@ -1,5 +1,6 @@
 """Running and timing whole processes, and printing tables."""
 
+import contextlib
 import gzip
 import importlib.util
 import json
@@ -60,10 +61,17 @@ class Bench:
     def seconds(self, command: Command) -> float:
         if "-o" in command:
             Path(command[command.index("-o") + 1]).unlink(missing_ok=True)
-        quiet = subprocess.DEVNULL
-        start = time.perf_counter()
-        subprocess.run(command, cwd=self.scratch, stdout=quiet, stderr=quiet, check=True)
-        return time.perf_counter() - start
+        # The lightest way to start a process: some take only milliseconds.
+        quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
+        environment = dict(os.environ)
+        with contextlib.chdir(self.scratch):
+            start = time.perf_counter()
+            child = os.posix_spawn(command[0], command, environment, file_actions=quiet)
+            status = os.waitpid(child, 0)[1]
+            seconds = time.perf_counter() - start
+        if status:
+            sys.exit(f"failed: {' '.join(map(str, command))}")
+        return seconds
 
     def race(self, ours: Command, theirs: Command | None) -> tuple[float, float | None]:
         """Median times. The two take turns, so that a busy moment on the host slows both."""

@@ -1,7 +1,7 @@
 //! Running a model over an input: what `predict` and `eval` share.
 
 use gramina::format::Input;
-use gramina::{Model, Record, Result, Symbol, printable};
+use gramina::{Model, Record, Result, Symbol, quoted};
 
 use crate::show::{count, note};
 
@@ -15,16 +15,12 @@ pub fn each_string(
     let (mut string, mut strange, mut first) = (Vec::new(), 0u64, None);
     input.read(|record| {
         model.encode_into(record.text, &mut string);
-        if string.contains(&model.alphabet.unknown()) {
+        if let Some(at) = string.iter().position(|&symbol| symbol == model.alphabet.unknown()) {
             strange += 1;
-            if first.is_none() {
-                record.text.for_each(model.split, |name| {
-                    if first.is_none() && model.alphabet.symbol(name) == model.alphabet.unknown() {
-                        let name: String = name.chars().take(40).collect();
-                        first = Some(format!("\"{}\" at {}", printable(&name), record.place));
-                    }
-                });
-            }
+            first.get_or_insert_with(|| {
+                let name = record.text.symbols(model.split).nth(at).unwrap_or_default();
+                format!("{} at {}", quoted(name), record.place)
+            });
         }
         each(record, &string)
     })?;

@@ -49,7 +49,10 @@ fn accuracy(model: &Model, dfa: &Dfa, input: Input) -> Result<(String, Value)> {
     // Classes that training never saw follow the model's own, and are always predicted wrong.
     let mut names = model.classes.names().to_vec();
     each_string(model, input, |record, string| {
-        let Some(label) = record.label else { return Ok(unlabelled += 1) };
+        let Some(label) = record.label else {
+            unlabelled += 1;
+            return Ok(());
+        };
         let known = model
             .classes
             .class(label)
@@ -64,7 +67,8 @@ fn accuracy(model: &Model, dfa: &Dfa, input: Input) -> Result<(String, Value)> {
             )));
         }
         names.extend(known.is_none().then(|| label.to_owned()));
-        Ok(confusion.add(known.unwrap_or(names.len() as Class - 1), dfa.classify(string), 1))
+        confusion.add(known.unwrap_or(names.len() as Class - 1), dfa.classify(string), 1);
+        Ok(())
     })?;
     if confusion.strings() == 0 {
         return Err(Error::Data(format!(

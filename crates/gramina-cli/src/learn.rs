@@ -80,7 +80,12 @@ impl Learn {
         if model.automaton.table().transitions().len() <= SMALL {
             summary = format!("{summary}\n\n{}", show::transition_table(&model));
         }
-        if self.writing.uses_standard_output() { Ok(note(summary)) } else { show::print(summary) }
+        if self.writing.uses_standard_output() {
+            note(summary);
+            Ok(())
+        } else {
+            show::print(summary)
+        }
     }
 
     /// Each input, with the label that its option gives.

@@ -41,17 +41,25 @@ pub enum Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    /// Calls `each` on every symbol; `split` applies to plain text only.
-    #[inline]
-    pub fn for_each(self, split: Split, mut each: impl FnMut(&'a str)) {
-        match (self, split) {
-            (Self::Plain(text), Split::Chars) => {
-                text.char_indices().for_each(|(at, c)| each(&text[at..at + c.len_utf8()]));
-            }
-            (Self::Plain(text) | Self::Words(text), _) => {
-                text.split_ascii_whitespace().for_each(each)
-            }
-        }
+    /// Its symbols; `split` applies to plain text only.
+    #[inline(always)]
+    pub fn symbols(self, split: Split) -> impl Iterator<Item = &'a str> {
+        let (mut rest, by_char) = match self {
+            Self::Plain(text) => (text, split == Split::Chars),
+            Self::Words(text) => (text, false),
+        };
+        let mut words = rest.split_ascii_whitespace();
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if !by_char {
+                    return words.next();
+                }
+                let symbol;
+                (symbol, rest) = rest.split_at(rest.chars().next()?.len_utf8());
+                Some(symbol)
+            },
+        )
     }
 }
 
@@ -59,37 +67,55 @@ impl<'a> Text<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Interner {
     names: Vec<String>,
-    /// One-byte names, the commonest by far, skip the hash table.
+    /// Looking up a word is most of the cost of reading it, so short ones are keyed as numbers.
     bytes: [Option<u32>; 128],
-    longer: FxHashMap<Box<str>, u32>,
+    short: FxHashMap<(u64, u8), u32>,
+    long: FxHashMap<Box<str>, u32>,
 }
 
 impl Default for Interner {
     fn default() -> Self {
-        Self { names: Vec::new(), bytes: [None; 128], longer: FxHashMap::default() }
+        Self {
+            names: Vec::new(),
+            bytes: [None; 128],
+            short: FxHashMap::default(),
+            long: FxHashMap::default(),
+        }
     }
 }
 
+/// A name of two to eight bytes, as four pairs of bytes that overlap as its length demands.
+#[inline(always)]
+fn pack(name: &[u8]) -> (u64, u8) {
+    let pair = |at: usize| {
+        name[at.min(name.len() - 2)..].first_chunk().map_or(0, |&pair| u16::from_le_bytes(pair))
+    };
+    ((0..4).map(|i| u64::from(pair(2 * i)) << (16 * i)).sum(), name.len() as u8)
+}
+
 impl Interner {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, name: &str) -> Option<u32> {
-        match name.as_bytes() {
-            &[byte] => self.bytes[usize::from(byte & 127)],
-            _ => self.longer.get(name).copied(),
+        match name.len() {
+            1 => self.bytes[usize::from(name.as_bytes()[0] & 127)],
+            2..=8 => self.short.get(&pack(name.as_bytes())).copied(),
+            _ => self.long.get(name).copied(),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn intern(&mut self, name: &str) -> u32 {
         self.get(name).unwrap_or_else(|| self.insert(name))
     }
 
+    #[cold]
     fn insert(&mut self, name: &str) -> u32 {
         let id = self.names.len() as u32;
         self.names.push(name.into());
-        match name.as_bytes() {
-            &[byte] => self.bytes[usize::from(byte)] = Some(id),
-            _ => _ = self.longer.insert(name.into(), id),
+        match name.len() {
+            1 => self.bytes[usize::from(name.as_bytes()[0])] = Some(id),
+            2..=8 => _ = self.short.insert(pack(name.as_bytes()), id),
+            _ => _ = self.long.insert(name.into(), id),
         }
         id
     }
@@ -133,7 +159,7 @@ impl Alphabet {
     }
 
     /// The symbol called `name`, or [`Self::unknown`].
-    #[inline]
+    #[inline(always)]
     pub fn symbol(&self, name: &str) -> Symbol {
         self.0.get(name).unwrap_or(self.unknown())
     }

@@ -59,7 +59,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// The start of `text` in quotes, for a message.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((cut, _)) => format!("\"{}…\"", printable(&text[..cut])),
         None => format!("\"{}\"", printable(text)),

@@ -28,6 +28,6 @@ mod sample;
 pub use alphabet::{Alphabet, EMPTY_STRING, Split, Symbol, Text};
 pub use classes::{ACCEPT, Class, Classes, REJECT};
 pub use control::{Control, Progress, Rng};
-pub use error::{Error, Place, Result, printable};
+pub use error::{Error, Place, Result, printable, quoted};
 pub use model::Model;
 pub use sample::{Example, Record, Sample, SampleBuilder};

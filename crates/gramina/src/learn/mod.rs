@@ -12,7 +12,7 @@ mod options;
 mod pdfa;
 mod rpni;
 
-pub use labels::{Label, Labels};
+pub use labels::Labels;
 pub use options::{Method, Options, SmoothingKind};
 pub use rpni::Order;
 
@@ -58,7 +58,6 @@ fn learn_dfa(
     control: &Control,
     training: &mut Training,
 ) -> Result<Dfa> {
-    let sample = &sample.with_default_label(crate::ACCEPT);
     sample.check_consistent()?;
     if method != Method::Pta
         && sample.classes().is_polar()

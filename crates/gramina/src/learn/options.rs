@@ -47,6 +47,8 @@ impl Method {
         let polar = sample.classes().is_polar();
         if self.uses_labels() && sample.examples().any(|example| example.label.is_some()) {
             sample.filter(|example| example.label.is_some())
+        } else if self.uses_labels() {
+            sample.with_default_label(ACCEPT)
         } else {
             sample.filter(|example| !polar || example.label.unwrap_or(ACCEPT) == ACCEPT)
         }

@@ -153,7 +153,7 @@ pub(super) fn learn(
         let automata =
             best.map_or_else(|| folds.iter().map(rehearse).collect(), |best| best.automata);
         let (k, weights) = back_off::choose(&folds, &automata);
-        Smoothing::BackOff { weights, chain: Grams::new(sample).chain(k) }
+        Smoothing::BackOff { weights, chain: Grams::new(sample).chain(k).into() }
     };
     let whole = || merge(method, alpha, &PrefixTree::new(sample), control);
     let (smoothing, (pdfa, finished)) = rayon::join(|| smoothed.then(smoothing), whole);

@@ -134,7 +134,7 @@ impl Markov {
     }
 
     /// The state after `symbol`, and its probability.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(&self, mut state: StateId, symbol: Symbol) -> (StateId, f64) {
         let mut spared = 1.0;
         loop {

@@ -112,7 +112,9 @@ impl Model {
     #[inline]
     pub fn encode_into(&self, text: Text<'_>, string: &mut Vec<Symbol>) {
         string.clear();
-        text.for_each(self.split, |name| string.push(self.alphabet.symbol(name)));
+        for name in text.symbols(self.split) {
+            string.push(self.alphabet.symbol(name));
+        }
     }
 
     /// `string` as it is written on a line.

@@ -16,7 +16,7 @@ pub enum Smoothing {
     None,
     /// Each state passes some probability to the chain, which also takes over once a string has
     /// left the automaton.
-    BackOff { weights: BackOff, chain: Markov },
+    BackOff { weights: BackOff, chain: Box<Markov> },
 }
 
 /// How much probability a state passes to its back-off distribution.
@@ -171,7 +171,7 @@ impl Cursor for PdfaCursor<'_> {
         (self.state, self.context) = (Some(START), self.chain.map_or(0, Markov::start));
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, symbol: Symbol) -> f64 {
         let lower;
         (self.context, lower) =

@@ -15,8 +15,8 @@ pub type StateId = u32;
 /// The initial state of every [`Table`].
 pub const START: StateId = 0;
 
-/// The most cells in a dense index: beyond this it would leave the cache, and gain nothing.
-const DENSE_CELLS: usize = 1 << 21;
+/// A state gets a dense index if that would be at least one part in this many full.
+const SPARSEST: usize = 32;
 const ABSENT: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +52,9 @@ pub struct Table {
     /// Where each state's transitions start, and where the last state's end.
     starts: Vec<u32>,
     transitions: Vec<Transition>,
-    /// Each transition's place, by state and symbol. Empty for a large table.
+    /// Where each state's index starts in `dense`, if it has one. Other states are searched.
+    indexes: Vec<u32>,
+    /// Places in `transitions`, by symbol.
     dense: Vec<u32>,
 }
 
@@ -115,18 +117,21 @@ impl Table {
     }
 
     fn indexed(symbols: usize, starts: Vec<u32>, transitions: Vec<Transition>) -> Self {
-        let mut table = Self { symbols, starts, transitions, dense: Vec::new() };
-        let cells = table.states().saturating_mul(symbols + 1);
-        if cells <= DENSE_CELLS {
-            table.dense = vec![ABSENT; cells];
-            for state in table.ids() {
-                for at in table.span(state) {
-                    let symbol = table.transitions[at].symbol;
-                    table.dense[state as usize * (symbols + 1) + symbol as usize] = at as u32;
-                }
+        // States with one transition or none are most of a large table, and are quick to search.
+        let (mut indexes, mut dense, least) =
+            (Vec::new(), Vec::new(), if starts.len() > 10_000 { 2 } else { 0 });
+        for span in starts.windows(2).map(|pair| pair[0]..pair[1]) {
+            let start = dense.len();
+            let worth = span.len() >= least
+                && symbols <= SPARSEST * span.len()
+                && start + symbols < ABSENT as usize;
+            indexes.push(if worth { start as u32 } else { ABSENT });
+            if worth {
+                dense.resize(start + symbols + 1, ABSENT);
+                span.for_each(|at| dense[start + transitions[at as usize].symbol as usize] = at);
             }
         }
-        table
+        Self { symbols, starts, transitions, indexes, dense }
     }
 
     /// The part of any deterministic graph that `start` reaches, with its states numbered in the
@@ -183,15 +188,15 @@ impl Table {
     }
 
     /// A transition's place in [`Self::transitions`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, state: StateId, symbol: Symbol) -> Option<usize> {
-        if self.dense.is_empty() {
+        let index = self.indexes[state as usize];
+        if index == ABSENT {
             let span = self.span(state);
             let at = self.transitions[span.clone()].binary_search_by_key(&symbol, |t| t.symbol);
             return at.ok().map(|at| span.start + at);
         }
-        let at =
-            self.dense[state as usize * (self.symbols + 1) + self.symbols.min(symbol as usize)];
+        let at = self.dense[index as usize + self.symbols.min(symbol as usize)];
         (at != ABSENT).then_some(at as usize)
     }
 

@@ -38,9 +38,9 @@ impl SampleBuilder {
 
     pub fn add(&mut self, Record { place, label, text }: Record<'_>) -> Result<()> {
         let start = self.symbols.len();
-        text.for_each(self.split.unwrap_or(Split::Words), |name| {
+        for name in text.symbols(self.split.unwrap_or(Split::Words)) {
             self.symbols.push(self.names.intern(name));
-        });
+        }
         let end = self.symbols.len();
         if end - start > 1 || !matches!(text, Text::Plain(_)) {
             self.split.get_or_insert(Split::Words);
@@ -97,9 +97,8 @@ impl SampleBuilder {
             let row = &mut self.rows[at];
             let start = self.symbols.len() as u32;
             if let [word] = *row.string(&strings) {
-                Text::Plain(&words.names()[word as usize]).for_each(Split::Chars, |name| {
-                    self.symbols.push(self.names.intern(name));
-                });
+                let chars = Text::Plain(&words.names()[word as usize]).symbols(Split::Chars);
+                self.symbols.extend(chars.map(|name| self.names.intern(name)));
             }
             (row.start, row.end) = (start, self.symbols.len() as u32);
             self.check_size()?;

@@ -113,7 +113,9 @@ impl Sample {
     pub fn recount(&self, mut count: impl FnMut(Example<'_>) -> u32) -> Self {
         let rows = self.rows.iter().zip(self.examples());
         let rows = rows.map(|(row, example)| Row { count: count(example), ..*row });
-        Self { store: self.store.clone(), rows: rows.filter(|row| row.count > 0).collect() }
+        let mut rows: Vec<_> = rows.collect();
+        rows.retain(|row| row.count > 0);
+        Self { store: self.store.clone(), rows }
     }
 
     pub fn filter(&self, keep: impl Fn(Example<'_>) -> bool) -> Self {
@@ -129,7 +131,10 @@ impl Sample {
     /// Fails if a string has two labels.
     pub fn check_consistent(&self) -> Result<()> {
         for (a, b) in self.examples().zip(self.examples().skip(1)) {
-            if let (Some(first), Some(second), true) = (a.label, b.label, a.string == b.string) {
+            if let (Some(first), Some(second)) = (a.label, b.label)
+                && first != second
+                && a.string == b.string
+            {
                 return Err(Error::Data(format!(
                     "{} is labelled {} at {} and {} at {}; correct or remove one of them",
                     quoted(&self.alphabet().spell(a.string, self.split())),

@@ -32,8 +32,9 @@ impl<'a, C: Criterion> Team<'a, C> {
         &self.graphs[0]
     }
 
-    pub fn into_graph(mut self) -> Graph<'a, C> {
-        self.graphs.swap_remove(0)
+    /// The graph, for trials on this thread alone.
+    pub fn master(&mut self) -> &mut Graph<'a, C> {
+        &mut self.graphs[0]
     }
 
     /// Makes a move for good.
@@ -82,7 +83,7 @@ impl<'a, C: Criterion> Team<'a, C> {
                 while rayon::current_thread_index() != caller && since.elapsed() < PATIENCE {
                     match rayon::yield_now() {
                         Some(Yield::Executed) => since = Instant::now(),
-                        _ => std::hint::spin_loop(),
+                        _ => std::thread::yield_now(),
                     }
                 }
                 drop(token);

@@ -1,7 +1,8 @@
 //! The prefix tree of a sample.
 
+use super::Label;
 use crate::model::{START, StateId, Table};
-use crate::{Class, Example, Sample, Symbol};
+use crate::{Example, Sample, Symbol};
 
 /// A node of the prefix tree.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,7 +14,7 @@ pub struct Prefix {
     pub visits: u32,
     /// The weight of the strings that end here.
     pub ends: u32,
-    pub label: Option<Class>,
+    pub label: Label,
 }
 
 /// A node for each prefix of a sample. They are numbered lexicographically, so that a fold, which
@@ -37,7 +38,8 @@ impl PrefixTree {
     pub fn weighted(sample: &Sample, weight: impl Fn(Example<'_>) -> u32) -> Self {
         // The sample is sorted, so a string's new prefixes are those past what it shares with the
         // string before it.
-        let (mut nodes, mut path) = (vec![Prefix::default()], vec![START]);
+        let (mut nodes, mut path) = (Vec::with_capacity(sample.size() + 1), vec![START]);
+        nodes.push(Prefix::default());
         let mut previous: &[Symbol] = &[];
         for example in sample.examples() {
             let shared = example.string.iter().zip(previous).take_while(|(a, b)| a == b).count();
@@ -51,7 +53,7 @@ impl PrefixTree {
             let node = &mut nodes[parent as usize];
             node.ends += weight(example);
             node.visits = node.ends;
-            node.label = node.label.or(example.label);
+            node.label = Label::new(node.label.class().or(example.label));
             previous = example.string;
         }
         for at in (1..nodes.len()).rev() {

@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import accuracy
 import speed
 from harness import ROOT, Bench
 
@@ -22,6 +23,14 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     "predict": speed.predict,
     "sizes": speed.sizes,
     "tuning": speed.tuning,
+    "exact": accuracy.exact,
+    "sparse64": accuracy.sparse64,
+    "sparse128": accuracy.sparse128,
+    "noise": accuracy.noise,
+    "stamina": accuracy.stamina,
+    "effort": accuracy.effort,
+    "hard": accuracy.hard,
+    "unsolved": accuracy.unsolved,
 }
 
 

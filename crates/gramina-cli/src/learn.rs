@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gramina::learn::{self, Method, Options, Order, SmoothingKind};
+use gramina::learn::{self, Method, Noise, Options, Order, SmoothingKind};
 use gramina::{Classes, Error, Record, Result, Sample, SampleBuilder, Split, printable};
 
 use crate::args::{Effort, Reading, Writing, choice};
-use crate::progress::with_bar;
+use crate::findings;
+use crate::progress::{stop_on_interrupt, with_bar};
 use crate::show::{self, count, note};
 
 /// The most transitions that the summary lists.
@@ -30,12 +31,21 @@ pub struct Learn {
     /// A file of negative strings; may repeat
     #[arg(long, value_name = "FILE")]
     reject: Vec<PathBuf>,
-    /// How to learn [default: edsm if there are negative strings, else mdi]
+    /// How to learn [default: search if there are negative strings, else mdi]
     #[arg(short, long, value_parser = choice::<Method>(), ignore_case = true)]
     method: Option<Method>,
     /// The order in which rpni takes the prefixes [default: shortlex]
     #[arg(long, value_parser = choice::<Order>(), ignore_case = true)]
     order: Option<Order>,
+    /// Tolerate wrong labels, at this rate or an estimated one, and list them
+    #[arg(long, value_name = "RATE", num_args = 0..=1, require_equals = true)]
+    noise: Option<Option<f64>>,
+    /// The most states that the DFA may have
+    #[arg(long, value_name = "N")]
+    max_states: Option<usize>,
+    /// With exact: list the minimal DFAs, up to this many, and strings that tell them apart
+    #[arg(long, value_name = "LIMIT", num_args = 0..=1, require_equals = true, default_missing_value = "10", value_parser = clap::value_parser!(u16).range(1..))]
+    all: Option<u16>,
     /// The precision of alergia, rlips or mdi [default: chosen on held-out strings]
     #[arg(long, allow_negative_numbers = true)]
     alpha: Option<f64>,
@@ -58,14 +68,22 @@ impl Learn {
         let options = Options {
             method: self.method,
             order: self.order,
+            noise: self.noise.map(|rate| rate.map_or(Noise::Estimate, Noise::Rate)),
+            max_states: self.max_states,
             alpha: self.alpha,
             smoothing: self.smoothing,
         };
         self.method.map_or(Ok(()), |method| options.check(method))?;
+        if self.all.is_some() && self.method != Some(Method::Exact) {
+            return Err(Error::Usage("--all is for --method exact".into()));
+        }
         self.writing.check(&self.files().map(|(path, _)| path).collect::<Vec<_>>())?;
         let control = self.effort.start()?;
         let sample = self.read()?;
-        let model = with_bar(control, |control| learn::learn(&sample, &options, control))?;
+        if self.method.unwrap_or_else(|| Method::default_for(&sample)).is_anytime() {
+            stop_on_interrupt(control.clone());
+        }
+        let model = with_bar(control.clone(), |control| learn::learn(&sample, &options, control))?;
         if let unused @ 1.. = sample.strings() - model.training.strings {
             let kind = if model.dfa().is_some() { "unlabelled string" } else { "negative string" };
             note(format_args!(
@@ -79,6 +97,13 @@ impl Learn {
         let mut summary = show::summary(&model);
         if model.automaton.table().transitions().len() <= SMALL {
             summary = format!("{summary}\n\n{}", show::transition_table(&model));
+        }
+        if self.noise.is_some() {
+            summary = format!("{summary}\n\n{}", findings::mislabelled(&model, &sample));
+        }
+        if let Some(limit) = self.all.filter(|_| model.training.proved_minimal) {
+            let all = learn::minimal_dfas(&sample, &model, usize::from(limit) + 1, &control)?;
+            summary = format!("{summary}\n\n{}", findings::alternatives(&all, limit.into())?);
         }
         if self.writing.uses_standard_output() {
             note(summary);

@@ -5,6 +5,7 @@ mod args;
 mod compare;
 mod eval;
 mod export;
+mod findings;
 mod info;
 mod learn;
 mod predict;

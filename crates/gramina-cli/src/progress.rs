@@ -34,3 +34,15 @@ pub fn with_bar<T>(control: Control, work: impl FnOnce(&Control) -> T) -> T {
     bar.finish_and_clear();
     result
 }
+
+/// Makes Ctrl-C end a search with the best model so far, and a second one end the program.
+pub fn stop_on_interrupt(control: Control) {
+    let mut pressed = false;
+    // If the handler cannot be set, Ctrl-C keeps its usual meaning.
+    _ = ctrlc::set_handler(move || {
+        if std::mem::replace(&mut pressed, true) {
+            std::process::exit(130);
+        }
+        control.stop();
+    });
+}

@@ -71,8 +71,11 @@ pub fn summary(model: &Model) -> String {
     if training.strings > 0 {
         let alpha =
             training.alpha.map_or(String::new(), |alpha| format!(" with α = {}", number(alpha)));
-        let tuned =
-            if training.candidates.is_empty() { "" } else { ", chosen on held-out strings" };
+        let tuned = if training.alpha.is_none() || training.candidates.is_empty() {
+            ""
+        } else {
+            ", chosen on held-out strings"
+        };
         let (method, strings) = (printable(&training.method), count(training.strings, "string"));
         lines.push(format!("Learned from {strings} by {method}{alpha}{tuned}"));
     }
@@ -84,8 +87,9 @@ pub fn summary(model: &Model) -> String {
             }
         });
     }
+    lines.extend(crate::findings::verdict(training));
     if training.stopped_early {
-        lines.push("Stopped early: more time would give a smaller automaton".into());
+        lines.push("Stopped early: more time may give a smaller automaton".into());
     }
     lines.join("\n")
 }

@@ -18,18 +18,8 @@ pub fn folds<'a>(
     parts: u32,
     rng: &mut Rng,
 ) -> impl Iterator<Item = Fold> + use<'a> {
-    let parts = sample.strings().min(parts.into()) as u32;
-    let mut order: Vec<_> =
-        sample.examples().enumerate().map(|(at, e)| (e.label, at, e.count)).collect();
-    order.shuffle(rng);
-    order.sort_by_key(|&(label, ..)| label);
-    // The part that gets each example's first copy. Its other copies go to the parts that follow.
-    let (mut firsts, mut next) = (vec![0; order.len()], 0);
-    for (_, at, count) in order {
-        firsts[at] = next;
-        next = (next + count) % parts;
-    }
-    (0..parts).filter(move |_| parts > 1).map(move |part| {
+    let (parts, firsts) = deal(sample, parts, rng, |count| count);
+    (0..parts).map(move |part| {
         let dealt = |count: u32, first: u32| {
             count / parts + u32::from((part + parts - first) % parts < count % parts)
         };
@@ -39,4 +29,41 @@ pub fn folds<'a>(
             held_out: sample.recount(|e| dealt(e.count, b.next().unwrap_or(0))),
         }
     })
+}
+
+/// As [`folds`], but all copies of an example stay together, so that held-out ones are new.
+pub fn distinct_folds<'a>(
+    sample: &'a Sample,
+    parts: u32,
+    rng: &mut Rng,
+) -> impl Iterator<Item = Fold> + use<'a> {
+    let (parts, places) = deal(sample, parts, rng, |_| 1);
+    (0..parts).map(move |part| {
+        let side = |held_out: bool| {
+            let mut places = places.iter();
+            sample.recount(|e| if (places.next() == Some(&part)) == held_out { e.count } else { 0 })
+        };
+        Fold { train: side(false), held_out: side(true) }
+    })
+}
+
+/// The number of parts, and the one that gets each example's first copy. Its other `copies` go to
+/// the parts that follow.
+fn deal(
+    sample: &Sample,
+    parts: u32,
+    rng: &mut Rng,
+    copies: impl Fn(u32) -> u32,
+) -> (u32, Vec<u32>) {
+    let mut order: Vec<_> =
+        sample.examples().enumerate().map(|(at, e)| (e.label, at, copies(e.count))).collect();
+    let parts = parts.min(order.iter().map(|&(.., copies)| copies).sum());
+    order.shuffle(rng);
+    order.sort_by_key(|&(label, ..)| label);
+    let (mut firsts, mut next) = (vec![0; order.len()], 0);
+    for (_, at, copies) in order {
+        firsts[at] = next;
+        next = (next + copies) % parts;
+    }
+    (if parts > 1 { parts } else { 0 }, firsts)
 }

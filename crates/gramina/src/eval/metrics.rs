@@ -32,6 +32,13 @@ impl Confusion {
         right as f64 / self.strings() as f64
     }
 
+    /// The accuracy of always predicting the commonest class.
+    pub fn guessing(&self) -> f64 {
+        let mut totals = BTreeMap::<Class, u64>::new();
+        self.0.iter().for_each(|(&(actual, _), count)| *totals.entry(actual).or_default() += count);
+        totals.into_values().max().unwrap_or(0) as f64 / self.strings() as f64
+    }
+
     /// The share of a class's strings that were predicted right, if it has any.
     pub fn recall(&self, class: Class) -> Option<f64> {
         let all: u64 = self.0.range((class, 0)..=(class, Class::MAX)).map(|(_, n)| n).sum();

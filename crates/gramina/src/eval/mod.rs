@@ -3,5 +3,5 @@
 mod folds;
 mod metrics;
 
-pub use folds::{Fold, folds};
+pub use folds::{Fold, distinct_folds, folds};
 pub use metrics::{Confusion, Perplexity};

@@ -2,22 +2,31 @@
 
 mod alergia;
 mod back_off;
+mod dfa;
 mod edsm;
+mod enumerate;
+mod evidence;
+mod exact;
+mod genetic;
 mod grams;
 mod held_out;
 mod labels;
+mod majority;
 mod mdi;
 pub mod merge;
 mod options;
 mod pdfa;
 mod rpni;
+mod search;
+mod votes;
 
+pub use dfa::minimal_dfas;
 pub use labels::Labels;
-pub use options::{Method, Options, SmoothingKind};
+pub use options::{Method, Noise, Options, SmoothingKind};
 pub use rpni::Order;
 
-use crate::model::{Automaton, Dfa, Training};
-use crate::{Classes, Control, Error, Model, REJECT, Result, Sample};
+use crate::model::{Automaton, Training};
+use crate::{Classes, Control, Error, Model, Result, Sample};
 
 /// Learns a model of `sample`.
 pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Model> {
@@ -33,7 +42,7 @@ pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Mo
         Training { method: method.to_string(), strings: sample.strings(), ..Training::default() };
     let (automaton, classes) = if method.uses_labels() {
         (
-            Automaton::Dfa(learn_dfa(method, sample, options, control, &mut training)?),
+            Automaton::Dfa(dfa::learn(method, sample, options, control, &mut training)?),
             sample.classes().clone(),
         )
     } else {
@@ -49,30 +58,4 @@ pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Mo
         classes,
         automaton,
     })
-}
-
-fn learn_dfa(
-    method: Method,
-    sample: &Sample,
-    options: &Options,
-    control: &Control,
-    training: &mut Training,
-) -> Result<Dfa> {
-    sample.check_consistent()?;
-    if method != Method::Pta
-        && sample.classes().is_polar()
-        && sample.strings_labelled(Some(REJECT)) == 0
-    {
-        return Err(Error::Data(format!(
-            "{method} needs negative strings too: on positive ones alone it would accept everything. \
-             Add some, or use a method for positive strings: mdi, alergia or rlips"
-        )));
-    }
-    let (dfa, finished) = match method {
-        Method::Rpni => rpni::rpni(sample, options.order.unwrap_or_default(), control),
-        Method::Edsm => edsm::edsm(sample, control),
-        _ => (rpni::pta(sample), true),
-    };
-    training.stopped_early = !finished;
-    Ok(dfa)
 }

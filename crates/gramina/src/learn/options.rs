@@ -20,6 +20,13 @@ pub enum Method {
     Pta,
     Rpni,
     Edsm,
+    /// The best DFA that beam search, repair and a brief proof can find.
+    Search,
+    /// The smallest consistent DFA, with proof.
+    Exact,
+    /// The same by trying every DFA in turn.
+    Enumerate,
+    Genetic,
     /// The probabilistic prefix tree acceptor.
     Ppta,
     Alergia,
@@ -33,13 +40,18 @@ impl Method {
         if sample.classes().is_polar() && sample.strings_labelled(Some(REJECT)) == 0 {
             Self::Mdi
         } else {
-            Self::Edsm
+            Self::Search
         }
     }
 
     /// Whether it learns a DFA from labels, and not a distribution from frequencies.
     pub fn uses_labels(self) -> bool {
-        matches!(self, Self::Pta | Self::Rpni | Self::Edsm)
+        matches!(self, Self::Pta | Self::Rpni | Self::Edsm | Self::Enumerate) || self.is_anytime()
+    }
+
+    /// Whether it has a model worth keeping whenever it is stopped.
+    pub fn is_anytime(self) -> bool {
+        matches!(self, Self::Search | Self::Exact | Self::Genetic)
     }
 
     /// The part of `sample` that it learns from.
@@ -64,11 +76,20 @@ pub enum SmoothingKind {
     BackOff,
 }
 
+/// The share of wrong labels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Noise {
+    Estimate,
+    Rate(f64),
+}
+
 /// What to learn. Whatever is left open is chosen to suit the sample.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub method: Option<Method>,
     pub order: Option<Order>,
+    pub noise: Option<Noise>,
+    pub max_states: Option<usize>,
     pub alpha: Option<f64>,
     pub smoothing: Option<SmoothingKind>,
 }
@@ -82,7 +103,11 @@ impl Options {
     pub fn check(&self, method: Method) -> Result<()> {
         use Method::*;
         type Applies = fn(Method) -> bool;
-        let options: [(&str, bool, Applies); 3] = [
+        let options: [(&str, bool, Applies); _] = [
+            ("--noise", self.noise.is_some(), |m| m == Search),
+            ("--max-states", self.max_states.is_some(), |m| {
+                matches!(m, Search | Exact | Enumerate)
+            }),
             ("--order", self.order.is_some(), |m| m == Rpni),
             ("--alpha", self.alpha.is_some(), |m| matches!(m, Alergia | Rlips | Mdi)),
             ("--smoothing", self.smoothing.is_some(), |m| !m.uses_labels()),
@@ -98,6 +123,11 @@ impl Options {
             )));
         }
         let ranges = [
+            (
+                !matches!(self.noise, Some(Noise::Rate(rate)) if !(0.0..0.5).contains(&rate)),
+                "--noise is a share, from 0 up to but not including 0.5",
+            ),
+            (self.max_states != Some(0), "--max-states must be at least 1"),
             (self.alpha.is_none_or(|a| a > 0.0 && a.is_finite()), "--alpha must be above 0"),
             (
                 self.alpha.is_none_or(|a| a <= 1.0 || method == Mdi),

@@ -8,6 +8,7 @@ mod minimise;
 mod pdfa;
 mod sampling;
 mod table;
+mod training;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,7 @@ pub use markov::Markov;
 pub use pdfa::{BackOff, Pdfa, Smoothing};
 pub use sampling::Sampler;
 pub use table::{START, StateId, Table, Transition};
+pub use training::{Candidate, Training, Verdict};
 
 use crate::error::require;
 use crate::{Alphabet, Classes, Result, Split, Symbol, Text};
@@ -52,35 +54,6 @@ impl Automaton {
             Self::Pdfa(pdfa) => Some(pdfa.as_ref()),
         }
     }
-}
-
-/// How a model was learned.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Training {
-    pub method: String,
-    /// How many strings it was learned from.
-    pub strings: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub alpha: Option<f64>,
-    /// Whether the time limit or the user ended the work before it was done.
-    pub stopped_early: bool,
-    /// Whether no complete DFA with fewer states agrees with the sample.
-    pub proved_minimal: bool,
-    /// What was tried on the way to this model.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub candidates: Vec<Candidate>,
-}
-
-/// One of the models that a learner chose among.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Candidate {
-    pub name: String,
-    pub states: usize,
-    /// What `score` measures.
-    pub measure: String,
-    pub score: f64,
-    pub chosen: bool,
 }
 
 /// An automaton with all that is needed to apply it to text.

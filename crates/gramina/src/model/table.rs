@@ -210,6 +210,10 @@ impl Table {
         string.iter().try_fold(START, |state, &symbol| self.next(state, symbol))
     }
 
+    pub(crate) fn clear_weights(&mut self) {
+        self.transitions.iter_mut().for_each(|t| t.weight = 0.0);
+    }
+
     /// Adds to a transition's weight, if there is such a transition, and returns its target.
     #[inline]
     pub(crate) fn add_weight(

@@ -20,8 +20,12 @@ pub trait Criterion: Sync + Sized {
     /// What the criterion keeps for each state.
     type Data: Copy + Default + Send + Sync;
 
-    /// Whether it needs the counts of transitions. Only then is [`Self::join_transitions`] called.
+    /// Whether it needs the counts of transitions. Only then are [`Self::join_transitions`] and
+    /// [`Self::joined`] called.
     const COUNTS: bool = false;
+
+    /// Whether [`Self::join`] ever refuses. If not, no time is spent looking for refusals.
+    const REFUSES: bool = true;
 
     /// The data of a node of the prefix tree.
     fn data(&self, node: StateId) -> Self::Data;
@@ -32,6 +36,11 @@ pub trait Criterion: Sync + Sized {
     /// The score of folding two transitions on one symbol, given their counts. `data` is that of
     /// the state they now leave.
     fn join_transitions(&self, _data: &mut Self::Data, _symbol: Symbol, _a: u32, _b: u32) -> f64 {
+        0.0
+    }
+
+    /// A last score for a state whose transitions have all been folded.
+    fn joined(&self, _state: State<Self::Data>) -> f64 {
         0.0
     }
 

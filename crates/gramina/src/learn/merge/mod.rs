@@ -3,7 +3,10 @@
 //! Every merging method builds the [`PrefixTree`], chooses a pair of states, tests it and merges.
 //! The [`Graph`] does the merging, a [`Criterion`] is the test, and a search makes the choices.
 
+mod beam;
 mod criterion;
+mod follow;
+
 mod edges;
 mod graph;
 mod greedy;
@@ -11,6 +14,8 @@ mod label;
 mod partition;
 mod team;
 mod tree;
+
+pub(crate) use beam::{Beam, Outcome};
 
 pub use criterion::{Criterion, State};
 pub use graph::{Blue, BlueId, Graph, Move, Trial};

@@ -23,6 +23,7 @@ pub struct Prefix {
 pub struct PrefixTree {
     symbols: usize,
     nodes: Vec<Prefix>,
+    examples: Vec<StateId>,
 }
 
 impl PrefixTree {
@@ -40,6 +41,7 @@ impl PrefixTree {
         // string before it.
         let (mut nodes, mut path) = (Vec::with_capacity(sample.size() + 1), vec![START]);
         nodes.push(Prefix::default());
+        let mut examples = Vec::with_capacity(sample.examples().len());
         let mut previous: &[Symbol] = &[];
         for example in sample.examples() {
             let shared = example.string.iter().zip(previous).take_while(|(a, b)| a == b).count();
@@ -55,12 +57,13 @@ impl PrefixTree {
             node.visits = node.ends;
             node.label = Label::new(node.label.class().or(example.label));
             previous = example.string;
+            examples.push(parent);
         }
         for at in (1..nodes.len()).rev() {
             let Prefix { parent, visits, .. } = nodes[at];
             nodes[parent as usize].visits += visits;
         }
-        Self { symbols: sample.alphabet().len(), nodes }
+        Self { symbols: sample.alphabet().len(), nodes, examples }
     }
 
     /// The size of the alphabet.
@@ -71,6 +74,21 @@ impl PrefixTree {
     /// The nodes, the root first.
     pub fn nodes(&self) -> &[Prefix] {
         &self.nodes
+    }
+
+    /// The node at which each example ends.
+    pub fn examples(&self) -> &[StateId] {
+        &self.examples
+    }
+
+    /// The state of `table` that each node's prefix leads to.
+    pub fn states_in(&self, table: &Table) -> Vec<Option<StateId>> {
+        let mut states = vec![Some(START)];
+        for node in &self.nodes[1..] {
+            states
+                .push(states[node.parent as usize].and_then(|from| table.next(from, node.symbol)));
+        }
+        states
     }
 
     /// Adds to each transition of `table` the weight of the strings that take it, and returns the

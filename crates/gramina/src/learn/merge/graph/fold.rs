@@ -37,7 +37,7 @@ impl<C: Criterion> Graph<'_, C> {
         }
         (self.folds[start].into, self.folds[start].from) = (into, from);
         let (end, score) = if self.is_binary() {
-            self.fold_pairs(resolve)
+            self.fold_pairs(floor, resolve)
         } else {
             self.fold_edges(floor, resolve)
         };
@@ -51,6 +51,7 @@ impl<C: Criterion> Graph<'_, C> {
     #[inline(never)]
     fn fold_pairs(
         &mut self,
+        floor: f64,
         mut resolve: impl FnMut(StateId, StateId) -> Option<(StateId, StateId)>,
     ) -> (usize, Option<f64>) {
         let (nodes, mut queue) = (&mut self.nodes[..], &mut self.folds[..]);
@@ -77,6 +78,9 @@ impl<C: Criterion> Graph<'_, C> {
                 let state = State { visits: before.state.visits + other.state.visits, data };
                 nodes[into as usize] = Node { links: [link(0), link(1)], state };
                 score += gain;
+            }
+            if score < floor {
+                return (tail, None);
             }
             let mut queued = 0;
             for fold in level.iter() {
@@ -148,6 +152,9 @@ impl<C: Criterion> Graph<'_, C> {
             }
             let state = State { visits: before.state.visits + other.state.visits, data };
             nodes[into as usize] = Node { links, state };
+            if C::COUNTS {
+                score += self.criterion.joined(state);
+            }
             if score < floor {
                 return (done, None);
             }

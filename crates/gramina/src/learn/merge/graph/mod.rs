@@ -215,7 +215,7 @@ impl<'a, C: Criterion> Graph<'a, C> {
     }
 
     /// Makes a merge and takes it back. Gives `None` as soon as the criterion refuses a fold, or
-    /// the score of one with [`Criterion::COUNTS`] falls below `floor`.
+    /// soon after the score falls below `floor`.
     #[inline]
     pub fn trial(&mut self, blue: BlueId, red: StateId, floor: f64) -> Option<Trial> {
         let mark = self.mark();

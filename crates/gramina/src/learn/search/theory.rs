@@ -1,0 +1,213 @@
+//! Three theories of where a labelled sample comes from. Each gives a merge criterion, and the
+//! description length by which DFAs are ranked.
+
+use std::f64::consts::LN_2;
+
+use libm::lgamma;
+
+use crate::learn::evidence::{Evidence, Prior, Terms};
+use crate::learn::majority;
+use crate::learn::merge::{Beam, Criterion, Graph, Label, Outcome, PrefixTree, State};
+use crate::learn::votes::Votes;
+use crate::model::{Dfa, StateId, Table, Transition};
+use crate::{ACCEPT, Class, Control, Sample};
+
+/// What a state costs under [`Theory::Walks`] beyond its transitions, which may be just one.
+const STATE_BITS: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Theory {
+    /// The strings are arbitrary, and a DFA labels them.
+    Labels,
+    /// The same, but this share of the labels is wrong.
+    NoisyLabels(f64),
+    /// The positive strings are random walks on the DFA, so their frequencies are evidence too.
+    Walks,
+}
+
+/// A DFA, and the bits that it takes to describe it and then the sample with its help.
+#[derive(Clone, Debug)]
+pub(crate) struct Scored {
+    pub dfa: Dfa,
+    pub bits: f64,
+    /// How many strings it gets wrong.
+    pub errors: u64,
+}
+
+/// An automaton, and a test of which of its transitions to keep.
+pub(super) type Start<'a> = Option<(&'a Table, &'a mut dyn FnMut(&Transition) -> bool)>;
+
+/// A sample under a theory.
+pub(crate) struct Problem<'a> {
+    pub theory: Theory,
+    pub sample: &'a Sample,
+    /// The bits that describe the same data without an automaton.
+    pub plain_bits: f64,
+    tree: PrefixTree,
+    terms: Terms,
+}
+
+/// EDSM's evidence as a log Bayes factor: what each matched label would have cost to guess.
+struct Matches<'a>(&'a PrefixTree, f64);
+
+impl Criterion for Matches<'_> {
+    type Data = Label;
+
+    fn data(&self, node: StateId) -> Label {
+        self.0.nodes()[node as usize].label
+    }
+
+    #[inline]
+    fn join(&self, a: State<Label>, b: State<Label>) -> Option<(Label, f64)> {
+        a.data.join(b.data).map(|(label, matched)| (label, matched * self.1))
+    }
+}
+
+/// The entropy of the labels, in nats a string.
+fn entropy(sample: &Sample) -> f64 {
+    let mut counts = vec![0.0; sample.classes().names().len()];
+    sample
+        .examples()
+        .filter_map(|example| example.label)
+        .for_each(|class: Class| counts[class as usize] += 1.0);
+    let all = sample.examples().len() as f64;
+    counts.iter().filter(|&&count| count > 0.0).map(|count| count / all * (all / count).ln()).sum()
+}
+
+/// The bits that say where each transition leads, less those wasted on how states are numbered.
+fn target_bits(states: usize, transitions: usize) -> f64 {
+    transitions as f64 * (states as f64).log2() - lgamma(states as f64) / LN_2
+}
+
+/// The bits that describe a DFA's transitions and classes.
+pub(crate) fn dfa_bits(dfa: &Dfa, sample: &Sample) -> f64 {
+    let classes = dfa.states() as f64 * (sample.classes().names().len() as f64).log2();
+    classes + target_bits(dfa.states(), dfa.table().transitions().len())
+}
+
+/// The bits that list the labels of the distinct strings.
+pub(crate) fn label_bits(sample: &Sample) -> f64 {
+    sample.examples().len() as f64 * entropy(sample) / LN_2
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(theory: Theory, sample: &'a Sample) -> Self {
+        // A repeat says nothing new about where a string leads. Counting repeats as walks made
+        // DFAs memorise them: samples are seldom the independent draws that this would assume.
+        let tree = PrefixTree::weighted(sample, |example| {
+            u32::from(theory != Theory::Walks || example.label == Some(ACCEPT))
+        });
+        let terms = Terms::new(tree.symbols(), Prior { evenness: 0.7, breadth: 0.6 });
+        let problem = Self { theory, sample, plain_bits: label_bits(sample), tree, terms };
+        if theory == Theory::Labels {
+            problem
+        } else {
+            Self { plain_bits: problem.one_state().bits, ..problem }
+        }
+    }
+
+    /// Searches from the prefix tree, or from the part of an automaton that `start` keeps.
+    pub(super) fn solve(
+        &self,
+        beam: Beam,
+        start: Start<'_>,
+        control: &Control,
+    ) -> (Option<Scored>, u64) {
+        fn run(
+            tree: &PrefixTree,
+            criterion: &impl Criterion,
+            beam: Beam,
+            start: Start<'_>,
+            control: &Control,
+        ) -> Outcome {
+            let mut graph = Graph::new(tree, criterion);
+            if let Some((guide, trusted)) = start {
+                graph.follow(guide, trusted);
+            }
+            beam.search(graph, control)
+        }
+        let tree = &self.tree;
+        // A fold with counts takes several times as long as one without.
+        let (outcome, pace) = match self.theory {
+            Theory::Labels => {
+                (run(tree, &Matches(tree, entropy(self.sample).max(0.1)), beam, start, control), 1)
+            }
+            Theory::NoisyLabels(rate) => {
+                (run(tree, &Votes::new(self.sample, tree, rate), beam, start, control), 1)
+            }
+            Theory::Walks => (
+                run(
+                    tree,
+                    &Evidence::new(tree, &self.terms),
+                    Beam { max_work: beam.max_work / 4, ..beam },
+                    start,
+                    control,
+                ),
+                4,
+            ),
+        };
+        let overhead = 3 * tree.nodes().len() + self.sample.size();
+        (outcome.table.map(|table| self.score(table)), pace * (outcome.work + overhead as u64))
+    }
+
+    pub fn score(&self, table: Table) -> Scored {
+        let (dfa, errors) = majority::fit(table, self.sample);
+        let bits = match self.theory {
+            Theory::Labels => dfa_bits(&dfa, self.sample),
+            Theory::NoisyLabels(_) => {
+                // How many labels are wrong, which, and what they should be.
+                let (all, wrong) = (self.sample.strings() as f64, errors as f64);
+                let which = lgamma(all + 2.0) - lgamma(wrong + 1.0) - lgamma(all - wrong + 1.0);
+                let others = self.sample.classes().names().len().max(2) as f64 - 1.0;
+                dfa_bits(&dfa, self.sample) + which / LN_2 + wrong * others.log2()
+            }
+            Theory::Walks => self.walk_bits(dfa.table().clone()),
+        };
+        Scored { dfa, bits, errors }
+    }
+
+    /// The bits that describe the positive strings as walks on `table`, and the part that they use.
+    fn walk_bits(&self, mut table: Table) -> f64 {
+        table.clear_weights();
+        let ends = self.tree.weigh(&mut table);
+        let used: Vec<_> =
+            table.transitions().iter().filter(|t| t.weight > 0.0).map(|t| t.target).collect();
+        let states = used.iter().chain([&0]).collect::<rustc_hash::FxHashSet<_>>().len();
+        target_bits(states, used.len()) + STATE_BITS * states as f64
+            - self.terms.total(&table, &ends) / LN_2
+    }
+
+    /// The best DFA of one state.
+    pub fn one_state(&self) -> Scored {
+        let loops = (0..self.tree.symbols() as u32).map(|symbol| Transition {
+            symbol,
+            target: 0,
+            weight: 0.0,
+        });
+        self.score(Table::from_sorted(self.tree.symbols(), [loops]))
+    }
+
+    /// The smallest target to search for. Under noise, the best DFA is trivial until the target is
+    /// found, so the size of the sample must say what could be learned from it.
+    pub fn least_guess(&self) -> usize {
+        match self.theory {
+            Theory::Labels => 4,
+            Theory::NoisyLabels(_) => {
+                (self.plain_bits / (50.0 * self.tree.symbols().max(1) as f64)) as usize + 4
+            }
+            Theory::Walks => 50,
+        }
+    }
+
+    /// Whether a DFA saves too many bits for that to be luck.
+    pub fn is_convincing(&self, scored: &Scored) -> bool {
+        scored.bits < self.plain_bits * if self.theory == Theory::Labels { 0.6 } else { 0.95 }
+    }
+
+    /// Whether `a` is the better DFA. Consistent labels leave only size to choose by.
+    pub fn prefers(&self, a: &Scored, b: &Scored) -> bool {
+        let states =
+            |scored: &Scored| if self.theory == Theory::Labels { scored.dfa.states() } else { 0 };
+        (states(a), a.bits + 1e-6) < (states(b), b.bits)
+    }
+}

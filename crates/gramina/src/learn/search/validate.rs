@@ -1,0 +1,35 @@
+//! Cross-validation: how often a way of learning is right on strings that it has not seen.
+
+use rayon::prelude::*;
+
+use crate::eval::{Confusion, Fold, distinct_folds};
+use crate::model::Dfa;
+use crate::{Control, Sample};
+
+/// Enough held-out strings to measure accuracy within about 2%.
+const ENOUGH: usize = 500;
+
+/// The verdicts of DFAs that `learn` makes, on the strings held out from each. `None` if one was
+/// not finished, or there is no string to spare.
+pub(super) fn cross_validate(
+    sample: &Sample,
+    control: &Control,
+    learn: impl Fn(&Sample) -> Option<Dfa> + Sync,
+) -> Option<Confusion> {
+    let wanted = (10 * ENOUGH).div_ceil(sample.examples().len());
+    let folds: Vec<Fold> = distinct_folds(sample, 10, &mut control.rng(0)).take(wanted).collect();
+    let dfas: Vec<Dfa> = folds.par_iter().map(|fold| learn(&fold.train)).collect::<Option<_>>()?;
+    let mut confusion = Confusion::default();
+    for (fold, dfa) in folds.iter().zip(&dfas) {
+        for example in fold.held_out.examples() {
+            example.label.inspect(|&label| confusion.add(label, dfa.classify(example.string), 1));
+        }
+    }
+    (confusion.strings() > 0).then_some(confusion)
+}
+
+/// Whether the verdicts are right more often than `accuracy`, by more than chance would explain.
+pub(super) fn is_clearly_above(verdicts: &Confusion, accuracy: f64) -> bool {
+    let (own, n) = (verdicts.accuracy(), verdicts.strings() as f64);
+    own - accuracy > 2.5 * ((own * (1.0 - own) + 2.0 / n) / n).sqrt()
+}

@@ -1,0 +1,59 @@
+//! How a model was learned, and what the learner can say of it.
+
+use serde::{Deserialize, Serialize};
+
+/// How a model was learned.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Training {
+    pub method: String,
+    /// How many strings it was learned from.
+    pub strings: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alpha: Option<f64>,
+    /// Whether the time limit or the user ended the work before it was done.
+    pub stopped_early: bool,
+    /// Whether no complete DFA with fewer states agrees with the sample.
+    pub proved_minimal: bool,
+    /// No complete DFA with fewer states than this does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lower_bound: Option<usize>,
+    /// The share of the training labels that the model thinks wrong, if it was allowed to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub noise: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+    /// What was tried on the way to this model.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Candidate>,
+}
+
+/// One of the models that a learner chose among.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub name: String,
+    pub states: usize,
+    /// What `score` measures.
+    pub measure: String,
+    pub score: f64,
+    pub chosen: bool,
+}
+
+/// Whether a DFA explains its sample or only memorises it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    /// The bits that describe the DFA, and then the sample with its help.
+    pub bits: f64,
+    /// The bits that describe the sample without it.
+    pub plain_bits: f64,
+    /// Its accuracy on new strings, by cross-validation, and that of always giving one label.
+    pub accuracy: Option<f64>,
+    pub guessing: Option<f64>,
+}
+
+impl Verdict {
+    /// A greedy learner can shave a little off even random labels, so that does not count.
+    pub fn compresses(&self) -> bool {
+        self.bits < 0.9 * self.plain_bits
+    }
+}

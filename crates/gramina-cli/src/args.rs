@@ -1,5 +1,6 @@
 //! Options that several commands share.
 
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -10,6 +11,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gramina::format::{Export, Format, Input, Output, ReadOptions};
 use gramina::{Control, Error, Model, Result};
 use strum::VariantNames;
+
+use crate::show::note;
 
 /// Parses one of an enum's names, and lists them in the help.
 pub fn choice<T>() -> impl TypedValueParser<Value = T>
@@ -32,8 +35,17 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn open(&self, path: &Path) -> Result<Input> {
-        Input::open(path, &ReadOptions { format: self.format })
+    pub fn training(&self, path: &Path) -> Result<Input> {
+        Input::open(path, &ReadOptions { format: self.format, queries: false })
+    }
+
+    /// Opens strings to apply a model to, and says so if some fields will not be read as symbols.
+    pub fn queries(&self, path: &Path) -> Result<Input> {
+        let input = Input::open(path, &ReadOptions { format: self.format, queries: true })?;
+        if self.format.is_none() && input.format() != Format::Lines {
+            note(format_args!("Reading {} as {}", input.name(), input.format()));
+        }
+        Ok(input)
     }
 }
 
@@ -60,15 +72,19 @@ impl Writing {
         })
     }
 
-    /// Writes every output, or replaces none.
+    /// Writes every file or replaces none. Standard output comes last, as its reader may leave.
     pub fn write(&self, model: &Model) -> Result<()> {
-        let mut drafts = Vec::new();
-        for path in &self.output {
-            let (export, mut draft) = (self.export(path)?, Output::create(path)?);
-            draft.write(|out| export.write(model, &mut &mut *out))?;
-            drafts.push(draft);
+        for standard in [false, true] {
+            let mut drafts = Vec::new();
+            for path in self.output.iter().filter(|path| is_standard(path) == standard) {
+                let (export, mut draft) = (self.export(path)?, Output::create(path)?);
+                draft
+                    .write(|out| export.write(model, &mut &mut *out).and_then(|()| out.flush()))?;
+                drafts.push(draft);
+            }
+            drafts.into_iter().try_for_each(Output::commit)?;
         }
-        drafts.into_iter().try_for_each(Output::commit)
+        Ok(())
     }
 
     pub fn uses_standard_output(&self) -> bool {
@@ -101,8 +117,10 @@ impl Effort {
         let threads = self.threads.map_or(0, |threads| threads.get().min(256));
         // With this thread in the pool, a short parallel step needs no hand-over.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
-        pool.build_global()
-            .map_err(|cause| Error::Limit(format!("cannot start threads: {cause}")))?;
+        // The threads serve until the program ends.
+        std::mem::forget(
+            pool.build().map_err(|cause| Error::Limit(format!("cannot start threads: {cause}")))?,
+        );
         let control = Control::default().with_seed(self.seed);
         Ok(self.time_limit.map_or(control.clone(), |limit| control.with_time_limit(limit)))
     }

@@ -33,7 +33,7 @@ pub struct Eval {
 impl Eval {
     pub fn run(self) -> Result<()> {
         let model = load(&self.model)?;
-        let input = self.reading.open(&self.input)?;
+        let input = self.reading.queries(&self.input)?;
         let (text, object) = match (model.dfa(), model.automaton.distribution()) {
             (Some(dfa), _) => accuracy(&model, dfa, input)?,
             (_, Some(distribution)) => perplexity(&model, distribution, input)?,

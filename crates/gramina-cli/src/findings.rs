@@ -13,10 +13,10 @@ fn percent(share: f64) -> String {
 pub fn verdict(training: &Training) -> Vec<String> {
     let mut lines = Vec::new();
     if training.proved_minimal {
-        lines.push("Proved minimal: no smaller DFA agrees with the sample".into());
+        lines.push("Proved minimal: no smaller complete DFA agrees with the sample".into());
     } else if let Some(bound) = training.lower_bound {
         lines.push(format!(
-            "Not proved minimal: any DFA that agrees with the sample has at least {}",
+            "Not proved minimal: any complete DFA that agrees with the sample has at least {}",
             count(bound, "state")
         ));
     }
@@ -42,6 +42,8 @@ pub fn verdict(training: &Training) -> Vec<String> {
             percent(accuracy),
             percent(guessing)
         ));
+    } else if training.method == "search" {
+        lines.push("Its accuracy on new strings could not be estimated".into());
     }
     lines
 }

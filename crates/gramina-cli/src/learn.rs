@@ -101,9 +101,13 @@ impl Learn {
         if self.noise.is_some() {
             summary = format!("{summary}\n\n{}", findings::mislabelled(&model, &sample));
         }
-        if let Some(limit) = self.all.filter(|_| model.training.proved_minimal) {
-            let all = learn::minimal_dfas(&sample, &model, usize::from(limit) + 1, &control)?;
-            summary = format!("{summary}\n\n{}", findings::alternatives(&all, limit.into())?);
+        if let Some(limit) = self.all.map(usize::from) {
+            match learn::minimal_dfas(&sample, &model, limit + 1, &control) {
+                Ok(all) => {
+                    summary = format!("{summary}\n\n{}", findings::alternatives(&all, limit)?)
+                }
+                Err(unfinished) => note(format_args!("note: {unfinished}")),
+            }
         }
         if self.writing.uses_standard_output() {
             note(summary);
@@ -126,7 +130,7 @@ impl Learn {
         let (mut builder, mut files) = (SampleBuilder::new(self.symbols), Vec::new());
         let polar = Classes::default();
         for (path, given) in self.files() {
-            let input = self.reading.open(path)?;
+            let input = self.reading.training(path)?;
             files.push(format!("{} as {}", input.name(), input.format()));
             input.read(|record| match (given, record.label) {
                 (Some(given), Some(own)) if polar.class(given) != polar.class(own) => Err(Error::Data(format!(

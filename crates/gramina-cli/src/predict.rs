@@ -35,7 +35,7 @@ pub struct Predict {
 impl Predict {
     pub fn run(self) -> Result<()> {
         let model = load(&self.model)?;
-        let input = self.reading.open(&self.input)?;
+        let input = self.reading.queries(&self.input)?;
         let mut output = Output::create(Path::new("-"))?;
         let mut cursor = model.automaton.distribution().map(|distribution| distribution.cursor());
         let spell = |name: &String| {

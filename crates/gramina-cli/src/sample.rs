@@ -36,10 +36,11 @@ impl Sample {
         let mut sampler = Sampler::new(&model, self.labelled)?;
         let (mut rng, mut string) = (Control::default().with_seed(self.seed).rng(0), Vec::new());
         let mut output = Output::create(&self.output)?;
-        for _ in 0..self.n {
+        for nth in 0..self.n {
             let class = sampler.draw(&mut rng, &mut string)?;
-            output
-                .write(|out| write_line(out, &model, &string, class.filter(|_| self.labelled)))?;
+            output.write(|out| {
+                write_line(out, &model, &string, class.filter(|_| self.labelled), (nth, self.n))
+            })?;
         }
         output.commit()
     }

@@ -106,7 +106,7 @@ fn the_empty_string_may_be_the_only_one() {
         folder.ok(&format!("learn empty --method {method} -o m.json"));
         assert_eq!(folder.ok("sample m.json -n 2"), "ε\nε\n");
     }
-    for method in ["pta", "rpni", "edsm"] {
+    for method in ["pta", "rpni", "edsm", "search", "exact", "enumerate", "genetic"] {
         folder.ok(&format!("learn --accept empty --reject other --method {method} -o m.json"));
         assert_eq!(folder.pipe("predict m.json", "ε\na\n"), "1\taccept\n2\treject\n");
         folder.ok(&format!("learn --reject empty --method {method} -o m.json"));
@@ -124,4 +124,43 @@ fn symbols_stay_text_in_dot_and_on_the_terminal() {
             .iter()
             .all(|label| folder.read("m.dot").contains(label))
     );
+}
+
+#[test]
+fn the_summary_gives_a_verdict_and_what_to_look_at_next() {
+    let folder = Folder::with(&[("even.att", EVEN_BS), ("few", "+ abb\n+ bab\n- ab\n")]);
+    let all = folder.ok("learn few --method exact --all=2");
+    assert!(
+        ["Proved minimal", "does not compress", "2 minimal complete DFAs", "DFA 2: label ε"]
+            .iter()
+            .all(|part| all.contains(part)),
+        "{all}"
+    );
+
+    folder.write("train", &format!("+ b\n{}", folder.ok("sample even.att -n 300 --labelled")));
+    let noisy = folder.ok("learn train --noise -o m.json");
+    assert!(
+        ["It compresses", "Estimated accuracy", "1 string mislabelled", "train, line 1 "]
+            .iter()
+            .all(|part| noisy.contains(part)),
+        "{noisy}"
+    );
+    assert_eq!(folder.ok("compare m.json even.att"), "Equivalent\n");
+}
+
+#[test]
+fn short_queries_of_numbers_are_strings() {
+    let folder = Folder::with(&[("train", "+ 0 1\n- 1 0\n- 1 1\n")]);
+    folder.ok("learn train -o m.json");
+    assert_eq!(folder.pipe("predict m.json", "0 1\n"), "1\t+\n");
+    assert_eq!(folder.pipe("predict m.json", "1 0\n1 1\n"), "1\t-\n2\t-\n");
+}
+
+#[test]
+fn drawn_strings_keep_their_class_names() {
+    let folder = Folder::with(&[("train", "3 3\ncat 1 a\ndog 1 b\nelk 1 c\n")]);
+    folder.ok("learn train -o m.json");
+    folder.ok("sample m.json -n 50 --labelled -o drawn");
+    let score = folder.json("eval m.json drawn");
+    assert!(score["accuracy"] == 1.0 && score["confusion"][2][2] != 0);
 }

@@ -17,6 +17,7 @@ fn bad_data_leaves_the_output_untouched() {
     folder.fails("learn missing -o m.json", 1, &["cannot open missing"]);
     folder.fails("learn good --method rpni -o m.json", 1, &["accept everything", "alergia"]);
     folder.fails("learn --reject good -o m.json", 1, &["good, line 1", "--reject"]);
+    folder.fails("learn m.json --reject m.json", 1, &["no positive ones", "--accept"]);
     folder.fails("learn good -o m.json -o nowhere/m.dot", 1, &["cannot write nowhere/m.dot"]);
     assert_eq!(folder.read("m.json"), "precious");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 5);

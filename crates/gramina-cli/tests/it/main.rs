@@ -3,3 +3,4 @@
 mod commands;
 mod common;
 mod faults;
+mod readme;

@@ -31,20 +31,29 @@ pub fn folds<'a>(
     })
 }
 
-/// As [`folds`], but all copies of an example stay together, so that held-out ones are new.
+/// As [`folds`], but all copies of a string stay together, so that held-out ones are new.
 pub fn distinct_folds<'a>(
     sample: &'a Sample,
     parts: u32,
     rng: &mut Rng,
 ) -> impl Iterator<Item = Fold> + use<'a> {
-    let (parts, places) = deal(sample, parts, rng, |_| 1);
-    (0..parts).map(move |part| {
-        let side = |held_out: bool| {
-            let mut places = places.iter();
-            sample.recount(|e| if (places.next() == Some(&part)) == held_out { e.count } else { 0 })
-        };
-        Fold { train: side(false), held_out: side(true) }
-    })
+    let (parts, mut places) = deal(sample, parts, rng, |_| 1);
+    for (at, (a, b)) in sample.examples().zip(sample.examples().skip(1)).enumerate() {
+        if a.string == b.string {
+            places[at + 1] = places[at];
+        }
+    }
+    (0..parts)
+        .map(move |part| {
+            let side = |held_out: bool| {
+                let mut places = places.iter();
+                sample.recount(
+                    |e| if (places.next() == Some(&part)) == held_out { e.count } else { 0 },
+                )
+            };
+            Fold { train: side(false), held_out: side(true) }
+        })
+        .filter(|fold| fold.train.strings() > 0)
 }
 
 /// The number of parts, and the one that gets each example's first copy. Its other `copies` go to

@@ -1,6 +1,8 @@
 //! The `abbadingo` and `pautomac` formats: a header with the number of strings and of symbols, and
 //! a length before each string.
 
+use rustc_hash::FxHashSet;
+
 use super::Format;
 use super::source::Source;
 use crate::{Error, Record, Result, Text};
@@ -9,11 +11,10 @@ use crate::{Error, Record, Result, Text};
 const MAX_TITLE: usize = 5;
 const UNLABELLED: &str = "-1";
 
-/// The number of strings that a header line announces.
-fn header(line: &str) -> Option<u64> {
-    let (strings, rest) = field(line);
-    let (symbols, rest) = field(rest);
-    symbols.parse::<u64>().ok().filter(|_| rest.is_empty()).and(strings.parse().ok())
+/// The numbers of strings and of symbols that a header line announces.
+fn header(line: &str) -> Option<(u64, u64)> {
+    let (strings, symbols) = field(line);
+    strings.parse().ok().zip(symbols.parse().ok())
 }
 
 #[inline]
@@ -58,35 +59,44 @@ impl<'a> Row<'a> {
 
 /// Two numbers can also be a string of two words, so the rows decide. Half of them suffice, so
 /// that a slip is reported and not read as symbols.
-pub(super) fn recognise(head: &[String]) -> Option<Format> {
-    let at = head.iter().take(MAX_TITLE + 1).position(|line| header(line).is_some());
+pub(super) fn recognise(head: &[String], training: bool) -> Option<Format> {
     let is_row = |line: &String| {
         [Format::Abbadingo, Format::Pautomac].iter().any(|&format| Row::new(line, format).fits())
     };
-    let at = at.filter(|&at| !head[..at].iter().any(is_row));
+    let at = head.iter().take(MAX_TITLE + 1).position(|line| header(line).is_some());
+    let at = at.filter(|&at| {
+        !head[..at].iter().any(is_row) && (head.len() == 1 || !head[at].starts_with("0 "))
+    });
     let rows = &head[at.map_or(0, |at| at + 1)..];
     let fitting = |format| rows.iter().filter(|line| Row::new(line, format).fits()).count();
-    let like_labels = rows.iter().all(|line| matches!(field(line).0, "0" | "1" | UNLABELLED));
     let (labelled, bare) = (fitting(Format::Abbadingo), fitting(Format::Pautomac));
+    let like_labels = rows
+        .iter()
+        .map(|line| Row::new(line, Format::Abbadingo))
+        .all(|row| matches!(row.label, None | Some("0" | "1")) && row.claimed.is_some());
     let format = if labelled > bare || (labelled == bare && like_labels) {
         Format::Abbadingo
     } else {
         Format::Pautomac
     };
-    let fit = labelled.max(bare);
-    let announced = at.and_then(|at| header(&head[at]));
-    let complete = announced == Some(rows.len() as u64);
-    let all_fit = fit == rows.len();
-    let lengths_vary = || {
-        rows.iter()
-            .any(|line| Row::new(line, format).length() != Row::new(&rows[0], format).length())
-    };
-    let recognised = match at {
-        Some(0) => {
-            (fit > 0 && 2 * fit >= rows.len() && announced > Some(0)) || (complete && like_labels)
+    let (fit, parsed) = (labelled.max(bare), || rows.iter().map(|line| Row::new(line, format)));
+    let lengths_vary = parsed().zip(parsed().skip(1)).any(|(a, b)| a.length() != b.length());
+    let recognised = match at.and_then(|at| header(&head[at])) {
+        // To learn from two numbers alone is surely a mistake, but to ask about them is not.
+        Some(_) if rows.is_empty() => training && at == Some(0),
+        Some((strings, symbols)) => {
+            let seen: FxHashSet<_> =
+                parsed().flat_map(|row| row.symbols.split_ascii_whitespace()).collect();
+            let complete = strings == rows.len() as u64;
+            // Up to a few rows may fit by chance, and then the header must be right too.
+            let plausible = rows.len() > 3
+                || (complete && symbols > 0)
+                || (at == Some(0) && seen.len() as u64 <= symbols);
+            plausible
+                && (2 * fit >= rows.len()
+                    || (like_labels && (complete || (strings > 100 && rows.len() >= 20))))
         }
-        // With a title, or no header at all, chance must be out of the question.
-        _ => all_fit && ((complete && fit > 0) || (fit >= 5 && lengths_vary())),
+        None => fit == rows.len() && fit >= 5 && lengths_vary,
     };
     recognised.then_some(format)
 }
@@ -106,7 +116,7 @@ pub(super) fn read(
     };
     source.lines(|place, line| {
         let Some((strings, _)) = announced else {
-            announced = header(line).map(|strings| (strings, place.line));
+            announced = header(line).filter(|&header| header != (0, 0)).map(|(strings, _)| (strings, place.line));
             title += usize::from(announced.is_none());
             let is_row = announced.is_none() && Row::new(line, format).fits();
             return if title > MAX_TITLE || is_row { Err(no_header()) } else { Ok(()) };

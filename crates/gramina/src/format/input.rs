@@ -26,6 +26,8 @@ pub enum Format {
 pub struct ReadOptions {
     /// Told from the first lines if not given.
     pub format: Option<Format>,
+    /// Whether a model is to be applied to the strings, and not learned from them.
+    pub queries: bool,
 }
 
 /// An open input whose format is known. It is read as a stream.
@@ -54,7 +56,8 @@ impl Input {
             Some(format) => format,
             None => {
                 let head = source.head()?;
-                counted::recognise(&head).unwrap_or_else(|| lines::recognise(&head))
+                counted::recognise(&head, !options.queries)
+                    .unwrap_or_else(|| lines::recognise(&head))
             }
         };
         Ok(Self { source, format })

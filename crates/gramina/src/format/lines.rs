@@ -49,13 +49,29 @@ pub(super) fn read(
     })
 }
 
-/// Writes a string in the `lines` format or, if it has a class, in the `stamina` format.
+/// Writes the `nth` of `total` strings so that they can be read back: as `lines` or, with their
+/// classes, as `stamina` or `abbadingo`.
 pub fn write_line(
     out: &mut (impl Write + ?Sized),
     model: &Model,
     string: &[Symbol],
     class: Option<Class>,
+    (nth, total): (u64, u64),
 ) -> io::Result<()> {
-    let mark = class.map_or("", |class| if class == ACCEPT { "+ " } else { "- " });
-    writeln!(out, "{mark}{}", model.spell(string))
+    match class {
+        None => writeln!(out, "{}", model.spell(string)),
+        Some(class) if model.classes.is_polar() => {
+            writeln!(out, "{} {}", if class == ACCEPT { '+' } else { '-' }, model.spell(string))
+        }
+        Some(class) => {
+            if nth == 0 {
+                writeln!(out, "{total} {}", model.alphabet.len())?;
+            }
+            write!(out, "{} {}", model.classes.name(class), string.len())?;
+            string
+                .iter()
+                .try_for_each(|&symbol| write!(out, " {}", model.alphabet.name(symbol)))?;
+            writeln!(out)
+        }
+    }
 }

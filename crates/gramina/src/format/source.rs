@@ -1,11 +1,13 @@
 //! A named stream of text: a file or standard input, perhaps gzipped.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, Place, Result, printable};
 
@@ -75,7 +77,7 @@ impl Source {
                 .split(|byte| matches!(byte, b'\n' | b'\r'))
                 .map(String::from_utf8_lossy);
             let lines: Vec<_> = lines
-                .map(|line| trim(&line).to_owned())
+                .map(|line| normalise(trim(&line)).into_owned())
                 .filter(|line| !line.is_empty())
                 .take(100)
                 .collect();
@@ -99,13 +101,14 @@ impl Source {
             let text = str::from_utf8(bytes)
                 .unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
             let text = &text[..memchr::memchr(0, text.as_bytes()).unwrap_or(text.len())];
-            let (sound, mut start) = (text.len() == end, 0);
+            let (sound, ascii, mut start) = (text.len() == end, text.is_ascii(), 0);
             for stop in memchr::memchr2_iter(b'\n', b'\r', text.as_bytes())
                 .chain((sound && !more).then_some(end))
             {
                 let content = trim(&text[start..stop]);
+                let content = if ascii { content.into() } else { normalise(content) };
                 if !content.is_empty() {
-                    each(Place { file: &self.name, line }, content)?;
+                    each(Place { file: &self.name, line }, &content)?;
                 }
                 let byte = bytes.get(stop);
                 line += u64::from(!(after_return && stop == start && byte == Some(&b'\n')));
@@ -132,6 +135,15 @@ impl Source {
 #[inline]
 fn trim(line: &str) -> &str {
     line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}'))
+}
+
+/// Text that looks the same reads the same: accents are composed, and any space is a plain one.
+fn normalise(line: &str) -> Cow<'_, str> {
+    if line.is_ascii() {
+        line.into()
+    } else {
+        line.nfc().map(|c| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c }).collect()
+    }
 }
 
 /// Says what a decompression error means.

@@ -39,7 +39,10 @@ pub(super) fn learn(
         Method::Edsm => greedy(edsm::edsm(sample, control)),
         Method::Search => search::search(sample, options, control, training),
         Method::Exact => exact(sample, max_states, control, training),
-        Method::Genetic => Some(genetic::genetic(sample, search::effort(sample, control), control)),
+        Method::Genetic => greedy((
+            genetic::genetic(sample, search::effort(sample, control), control),
+            !control.should_stop(),
+        )),
         Method::Enumerate => {
             let dfa = enumerate::enumerate(sample, max_states, control)?
                 .map(|dfa| majority::fit(dfa.table, sample).0);
@@ -52,10 +55,8 @@ pub(super) fn learn(
     };
     let dfa = dfa.ok_or_else(|| {
         let proved = training.lower_bound.is_some_and(|bound| bound > max_states);
-        Error::Data(format!(
-            "{} of at most {max_states} states that agrees with the sample; raise --max-states, or allow for wrong labels with --noise",
-            if proved { "there is no DFA" } else { "found no DFA" }
-        ))
+        let (finding, remedy) = if proved { ("there is no complete DFA", "") } else { ("found no DFA", "give a longer --time-limit, ") };
+        Error::Data(format!("{finding} of at most {max_states} states that agrees with the sample; {remedy}raise --max-states, or allow for wrong labels with --method search --noise"))
     })?;
     let verdict = || Verdict {
         bits: search::dfa_bits(&dfa, sample),
@@ -77,18 +78,23 @@ fn exact(
     control: &Control,
     training: &mut Training,
 ) -> Option<Dfa> {
-    // A good DFA in hand spares the last and longest round of the proof, and is the answer if the
-    // proof is cut short.
-    let mut known = Improver::new(Problem::new(Theory::Labels, sample), max_states);
-    known.offer("edsm", known.problem.score(edsm::edsm(sample, control).0.table));
-    known.run(search::effort(sample, control).min(200_000_000), 1, &control.share(0.3));
-    let known = known.best.map(|best| best.dfa);
-
     let tree = PrefixTree::weighted(sample, |_| 1);
     let labels = Labels(&tree);
-    let mut exact = Exact::new(&tree, &labels, proof_work(control));
-    let smaller = exact
-        .smaller_than(known.as_ref().map_or(max_states.saturating_add(1), Dfa::states), control);
+    let mut exact = Exact::new(&tree, &labels, search::BRIEF);
+    let mut known = Improver::new(Problem::new(Theory::Labels, sample), max_states);
+    known.offer("edsm", known.problem.score(edsm::edsm(sample, control).0.table));
+    let size = |known: &Improver<'_>| {
+        known.best.as_ref().map_or(max_states.saturating_add(1), |best| best.dfa.states())
+    };
+    let mut smaller = exact.smaller_than(size(&known), &control.share(0.3));
+    if smaller.is_none() && exact.lower_bound < size(&known) {
+        // A good DFA in hand spares the last and longest round of the proof, and is the answer if
+        // the proof is cut short.
+        known.run(search::effort(sample, control).min(200_000_000), 1, &control.share(0.3));
+        exact.max_work = proof_work(control);
+        smaller = exact.smaller_than(size(&known), control);
+    }
+    let known = known.best.map(|best| best.dfa);
     training.lower_bound = Some(exact.lower_bound);
     let dfa = smaller.map(|dfa| majority::fit(dfa.table, sample).0).or(known)?;
     training.proved_minimal = dfa.states() == exact.lower_bound;

@@ -5,7 +5,7 @@
 use crate::model::{Dfa, StateId, Table, Transition};
 use crate::{Class, Control, Error, REJECT, Result, Sample};
 
-/// The most symbols to read in testing tables: a few seconds' worth.
+/// The most symbols to read in testing tables if there is no time limit: a few seconds' worth.
 const MAX_WORK: u64 = 1_500_000_000;
 
 /// The first consistent DFA, or `None` if all have more than `max_states`.
@@ -43,7 +43,9 @@ pub(super) fn enumerate(
                 return Ok(Some(Dfa { classes, table: Table::from_sorted(symbols, rows) }));
             }
             (work, tables) = (work + targets.len() as u64, tables + 1);
-            if work > MAX_WORK || (tables % 64 == 0 && control.should_stop()) {
+            if (work > MAX_WORK && control.time_left().is_none())
+                || (tables % 64 == 0 && control.should_stop())
+            {
                 return Err(Error::Limit(format!(
                     "enumerate stopped among the DFAs of {states} states, and none smaller agrees with the sample; \
                      --method exact finds the same minimum far sooner"

@@ -20,7 +20,7 @@ pub(super) struct Exact<'a> {
     /// No consistent DFA has fewer states.
     pub lower_bound: usize,
     pub work: u64,
-    max_work: u64,
+    pub max_work: u64,
 }
 
 impl<'a> Exact<'a> {
@@ -125,7 +125,7 @@ impl<'a> Subtree<'a> {
         let mut blues: Vec<BlueId> =
             (0..graph.fringe().len() as BlueId).filter(|&id| graph.blue(id).open).collect();
         blues.sort_by_key(|&id| std::cmp::Reverse(graph.state(graph.blue(id).state).visits));
-        let (mut best, mut merges): (Option<(BlueId, Vec<(f64, Move)>)>, _) = (None, Vec::new());
+        let (mut best, mut merges) = (None::<(BlueId, Vec<_>)>, Vec::<(f64, Move)>::new());
         for blue in blues {
             let fewest = best.as_ref().map_or(usize::MAX, |(_, merges)| merges.len());
             if fewest == 0 {

@@ -28,9 +28,13 @@ pub(super) fn genetic(sample: &Sample, max_work: u64, control: &Control) -> Dfa 
     let tree = PrefixTree::weighted(sample, |_| 1);
     let labels = Labels(&tree);
     let root = Graph::new(&tree, &labels);
-    // Each individual holds a number for each node, so a huge tree gets fewer of them.
-    let size = (5_000_000 / root.size()).clamp(4, POPULATION);
-    let (mut population, mut work, mut stale) = (Vec::<Individual>::new(), 0, 0);
+    let first = breed(&labels, root.clone(), None, &mut control.rng(u64::MAX), control);
+    // A huge tree leaves neither the memory nor the time for many.
+    let size = (5_000_000 / root.size())
+        .min((100_000_000 / first.work.max(1)) as usize)
+        .clamp(2, POPULATION);
+    let (mut work, mut population, mut stale) = (first.work, Vec::<Individual>::new(), 0);
+    let mut first = Some(first);
     for generation in 0.. {
         let children = (0..size).into_par_iter().map(|child| {
             let rng = &mut control.rng((generation * size + child) as u64);
@@ -44,7 +48,7 @@ pub(super) fn genetic(sample: &Sample, max_work: u64, control: &Control) -> Dfa 
         work += children.iter().map(|child| child.work).sum::<u64>();
         let before = population.first().map(|best| best.dfa.states());
         // Children come first among equals, so that the population can drift.
-        children.append(&mut population);
+        children.extend(population.drain(..).chain(first.take()));
         children.sort_by_key(|individual| individual.dfa.states());
         for child in children {
             if population.len() < size && population.iter().all(|other| other.dfa != child.dfa) {

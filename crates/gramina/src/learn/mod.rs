@@ -26,12 +26,21 @@ pub use options::{Method, Noise, Options, SmoothingKind};
 pub use rpni::Order;
 
 use crate::model::{Automaton, Training};
-use crate::{Classes, Control, Error, Model, Result, Sample};
+use crate::{ACCEPT, Classes, Control, Error, Model, REJECT, Result, Sample};
 
 /// Learns a model of `sample`.
 pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Model> {
     let method = options.method.unwrap_or_else(|| Method::default_for(sample));
     options.check(method)?;
+    let polar_dfa = method.uses_labels() && sample.classes().is_polar();
+    if let (true, 0, 1.., 1..) = (
+        polar_dfa,
+        sample.strings_labelled(Some(ACCEPT)),
+        sample.strings_labelled(Some(REJECT)),
+        sample.strings_labelled(None),
+    ) {
+        return Err(Error::Data("there are negative and unlabelled strings but no positive ones; if the unlabelled ones are positive, give their file as --accept".into()));
+    }
     let sample = &method.usable(sample);
     if sample.strings() == 0 {
         return Err(Error::Data(format!(

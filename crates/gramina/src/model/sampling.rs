@@ -37,7 +37,7 @@ impl<'a> Sampler<'a> {
             _ => return Err(Error::Usage("a probabilistic model has no labels to draw".into())),
         };
         let goals = (0..model.classes.names().len() as Class)
-            .filter(|&class| labelled || class == ACCEPT)
+            .filter(|&class| labelled || class == ACCEPT || !model.classes.is_polar())
             .map(|class| Goal {
                 class,
                 distances: dfa.table.distances(|q| dfa.class(Some(q)) == class),

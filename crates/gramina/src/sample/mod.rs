@@ -136,7 +136,7 @@ impl Sample {
                 && a.string == b.string
             {
                 return Err(Error::Data(format!(
-                    "{} is labelled {} at {} and {} at {}; correct or remove one of them, or allow for wrong labels with --noise",
+                    "{} is labelled {} at {} and {} at {}; correct or remove one of them, or allow for wrong labels with --method search --noise",
                     quoted(&self.alphabet().spell(a.string, self.split())),
                     quoted(self.classes().name(first)),
                     a.place,

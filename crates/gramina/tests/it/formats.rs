@@ -87,6 +87,7 @@ fn the_way_a_file_is_saved_does_not_matter() {
             );
         }
     }
+    assert_reads("caf\u{e9}\u{a0}b\ncafe\u{301} b\n", Format::Lines, &["2×?:café|b"]);
     assert_reads("My sample\n\n2 2\n1 2 a b\n0 1 b\n", Format::Abbadingo, &["1×1:a|b", "1×0:b"]);
 }
 
@@ -103,6 +104,10 @@ fn a_file_that_is_nearly_a_format_is_refused_at_its_line() {
         "1 2 0 1\n0 1 1\n1 0\n0 3 1 1 1\n1 1 0\n0 2 0 0\n1 2 1 1\n",
         &["header is missing"],
     );
+    assert_refused("A title\n5 2\n1 1 0\n0 1 1\n1 3 0 0\n0 2 1 1\n1 0\n", &["line 5", "says 3"]);
+    assert_refused("0 0\n0 1 1\n1 2 0 1\n0 3 1 1 1\n1 1 0\n0 2 0 0\n", &["header is missing"]);
+    assert_refused("2 2\n1 3 010\n0 2 11\n", &["line 2", "says 3"]);
+    assert_refused("5 2\n", &["ends after 0"]);
     assert_refused("+ ab\n-ba\n+ a\n", &["line 2", "\"-ba\"", "--format lines"]);
     assert_refused("\n \n", &["no strings"]);
     assert_refused(b"ab\ncaf\xe9\n", &["line 2", "UTF-8"]);

@@ -6,3 +6,4 @@ mod engine;
 mod formats;
 mod literal;
 mod models;
+mod searches;

@@ -10,6 +10,9 @@ use super::{Criterion, Graph, Move};
 
 /// The folds that a batch of jobs must be expected to take before waking threads pays.
 const PARALLEL_WORK: u64 = 1_000;
+/// A search of a smaller tree is usually over before replicas have paid for themselves.
+const SMALL_TREE: usize = 25_000;
+const SMALL_WORK: u64 = 1_000_000;
 const PATIENCE: Duration = Duration::from_micros(500);
 
 pub(crate) struct Team<'a, C: Criterion> {
@@ -50,7 +53,12 @@ impl<'a, C: Criterion> Team<'a, C> {
     pub fn for_each<T: Send>(&mut self, items: Vec<T>, job: impl Fn(&mut Graph<'a, C>, T) + Sync) {
         let jobs = items.len() as u64;
         let before = self.work();
-        if jobs < 2 || jobs * self.pace < PARALLEL_WORK || rayon::current_num_threads() == 1 {
+        let small = self.graphs[0].size() < SMALL_TREE && before < SMALL_WORK;
+        if small
+            || jobs < 2
+            || jobs * self.pace < PARALLEL_WORK
+            || rayon::current_num_threads() == 1
+        {
             items.into_iter().for_each(|item| job(&mut self.graphs[0], item));
         } else {
             if self.graphs.len() == 1 {

@@ -13,7 +13,7 @@ use crate::model::{Candidate, Table, Transition};
 /// The repairs that start from the same DFA, side by side.
 const REPAIRS: u64 = 4;
 /// Beyond this, a beam's history would take gigabytes.
-const MAX_WIDTH: usize = 250_000;
+const MAX_WIDTH: usize = 100_000;
 /// However long a DFA took to find, its last faults take no more work than this to mend.
 const MAX_WAIT: u64 = 100_000_000;
 
@@ -69,9 +69,9 @@ impl<'a> Improver<'a> {
     }
 
     /// Offers an automaton from another theory, with whatever transitions it lacks under this one.
-    pub fn adopt(&mut self, name: &str, table: &Table, control: &Control) {
+    pub fn adopt(&mut self, name: &str, table: &Table, max_work: u64, control: &Control) {
         let (scored, _) =
-            self.problem.solve(self.beam(4, u64::MAX), Some((table, &mut |_| true)), control);
+            self.problem.solve(self.beam(4, max_work), Some((table, &mut |_| true)), control);
         scored.into_iter().for_each(|scored| self.offer(name, scored));
     }
 

@@ -21,13 +21,15 @@ use crate::{Control, Sample};
 /// The folds that the default effort allows: a few seconds on two cores.
 const WORK: u64 = 1_000_000_000;
 /// The folds for a brief try at a proof, and the largest DFA that is worth one.
-const BRIEF: u64 = 20_000_000;
+pub(super) const BRIEF: u64 = 20_000_000;
 const PROVABLE: usize = 40;
 
-/// The work that a search may do: any amount if there is a time limit, else in step with the
-/// sample up to a fixed amount.
+/// The work that a search may do. A time limit lifts the cap, but even then a tiny sample is soon
+/// exhausted.
 pub(super) fn effort(sample: &Sample, control: &Control) -> u64 {
-    control.time_left().map_or(WORK.min(100_000 * sample.size() as u64), |_| u64::MAX)
+    let size = sample.size() as u64;
+    let usual = WORK.min(100_000 * size);
+    control.time_left().map_or(usual, |_| usual.max(size.saturating_pow(2).saturating_mul(2_000)))
 }
 
 /// The best DFA found, unless none has few enough states.
@@ -44,14 +46,16 @@ pub(super) fn search(
         Some(noise) => (with_noise(sample, noise, max_states, searching), None),
         None => without_noise(sample, max_states, searching, training),
     };
+    training.stopped_early |= searching.should_stop();
     let beam = improver.beam(4, WORK / 4);
     let best = improver.best?;
     let validation = validation.or_else(|| relearn(&improver.problem, &best, beam, control));
     training.candidates = improver.candidates;
     training.noise = options.noise.map(|_| best.errors as f64 / sample.strings() as f64);
+    let (bits, plain_bits) = improver.problem.compression(&best);
     training.verdict = Some(Verdict {
-        bits: best.bits,
-        plain_bits: improver.problem.plain_bits,
+        bits,
+        plain_bits,
         accuracy: validation.as_ref().map(Confusion::accuracy),
         guessing: validation.as_ref().map(Confusion::guessing),
     });
@@ -64,10 +68,17 @@ fn with_noise<'a>(
     max_states: usize,
     control: &Control,
 ) -> Improver<'a> {
-    let problem = |rate: f64| Problem::new(Theory::NoisyLabels(rate.clamp(1e-4, 0.45)), sample);
+    let known = noise != Noise::Estimate;
+    let problem = |rate: f64| {
+        Problem::new(Theory::NoisyLabels { rate: rate.clamp(1e-9, 0.45), known }, sample)
+    };
     let mut improver =
         Improver::new(problem(if let Noise::Rate(rate) = noise { rate } else { 0.1 }), max_states);
     improver.offer("one state", improver.problem.one_state());
+    // On a large noisy sample EDSM takes long, and only memorises.
+    if sample.examples().len() <= 10_000 && sample.check_consistent().is_ok() {
+        improver.offer("edsm", improver.problem.score(edsm(sample, &control.share(0.2)).0.table));
+    }
     if noise == Noise::Estimate {
         improver.run(effort(sample, control).min(WORK) / 8, 1, &control.share(0.2));
         if let Some(best) =
@@ -92,7 +103,7 @@ fn without_noise<'a>(
     control: &Control,
     training: &mut Training,
 ) -> (Improver<'a>, Option<Confusion>) {
-    let (greedy, finished) = edsm(sample, control);
+    let (greedy, finished) = edsm(sample, &control.share(0.7));
     training.stopped_early = !finished;
     let walks = try_walks(sample, &greedy, &control.share(0.3));
     let theory = if matches!(walks, Walks::Better(_)) { Theory::Walks } else { Theory::Labels };
@@ -119,7 +130,9 @@ fn without_noise<'a>(
         if matches!(walks, Walks::Promising) {
             let mut walker = Improver::new(Problem::new(Theory::Walks, sample), max_states);
             walker.run(effort(sample, control) / 3, 1, &control.share(0.3));
-            walker.best.inspect(|best| improver.adopt("walks", best.dfa.table(), control));
+            walker
+                .best
+                .inspect(|best| improver.adopt("walks", best.dfa.table(), WORK / 4, control));
         }
         improver.run(effort(sample, control), patience(control), control);
     }
@@ -139,8 +152,10 @@ enum Walks {
 /// them. A greedy run of each does, by cross-validation.
 fn try_walks(sample: &Sample, greedy: &Dfa, control: &Control) -> Walks {
     let compare = || {
-        (sample.classes().is_polar() && dfa_bits(greedy, sample) > 0.04 * label_bits(sample))
-            .then_some(())?;
+        (sample.classes().is_polar()
+            && greedy.states() < 3_000
+            && dfa_bits(greedy, sample) > 0.04 * label_bits(sample))
+        .then_some(())?;
         let by_labels = |train: &Sample| {
             Some(edsm(train, &control.quiet())).filter(|run| run.1).map(|run| run.0)
         };

@@ -19,8 +19,8 @@ const STATE_BITS: f64 = 3.0;
 pub(crate) enum Theory {
     /// The strings are arbitrary, and a DFA labels them.
     Labels,
-    /// The same, but this share of the labels is wrong.
-    NoisyLabels(f64),
+    /// The same, but a share of the labels is wrong. Unless `known`, it only guides the search.
+    NoisyLabels { rate: f64, known: bool },
     /// The positive strings are random walks on the DFA, so their frequencies are evidence too.
     Walks,
 }
@@ -43,6 +43,7 @@ pub(crate) struct Problem<'a> {
     pub sample: &'a Sample,
     /// The bits that describe the same data without an automaton.
     pub plain_bits: f64,
+    label_bits: f64,
     tree: PrefixTree,
     terms: Terms,
 }
@@ -98,11 +99,19 @@ impl<'a> Problem<'a> {
             u32::from(theory != Theory::Walks || example.label == Some(ACCEPT))
         });
         let terms = Terms::new(tree.symbols(), Prior { evenness: 0.7, breadth: 0.6 });
-        let problem = Self { theory, sample, plain_bits: label_bits(sample), tree, terms };
+        let label_bits = label_bits(sample);
+        let problem = Self { theory, sample, plain_bits: label_bits, label_bits, tree, terms };
         if theory == Theory::Labels {
             problem
         } else {
-            Self { plain_bits: problem.one_state().bits, ..problem }
+            // A given rate would make the one-state DFA look far worse than no DFA at all.
+            let unknown = if let Theory::NoisyLabels { rate, .. } = theory {
+                Theory::NoisyLabels { rate, known: false }
+            } else {
+                theory
+            };
+            let problem = Self { theory: unknown, ..problem };
+            Self { theory, plain_bits: problem.one_state().bits, ..problem }
         }
     }
 
@@ -132,7 +141,7 @@ impl<'a> Problem<'a> {
             Theory::Labels => {
                 (run(tree, &Matches(tree, entropy(self.sample).max(0.1)), beam, start, control), 1)
             }
-            Theory::NoisyLabels(rate) => {
+            Theory::NoisyLabels { rate, .. } => {
                 (run(tree, &Votes::new(self.sample, tree, rate), beam, start, control), 1)
             }
             Theory::Walks => (
@@ -154,10 +163,14 @@ impl<'a> Problem<'a> {
         let (dfa, errors) = majority::fit(table, self.sample);
         let bits = match self.theory {
             Theory::Labels => dfa_bits(&dfa, self.sample),
-            Theory::NoisyLabels(_) => {
+            Theory::NoisyLabels { rate, known } => {
                 // How many labels are wrong, which, and what they should be.
                 let (all, wrong) = (self.sample.strings() as f64, errors as f64);
-                let which = lgamma(all + 2.0) - lgamma(wrong + 1.0) - lgamma(all - wrong + 1.0);
+                let which = if known {
+                    -wrong * rate.ln() - (all - wrong) * (1.0 - rate).ln()
+                } else {
+                    lgamma(all + 2.0) - lgamma(wrong + 1.0) - lgamma(all - wrong + 1.0)
+                };
                 let others = self.sample.classes().names().len().max(2) as f64 - 1.0;
                 dfa_bits(&dfa, self.sample) + which / LN_2 + wrong * others.log2()
             }
@@ -192,16 +205,27 @@ impl<'a> Problem<'a> {
     pub fn least_guess(&self) -> usize {
         match self.theory {
             Theory::Labels => 4,
-            Theory::NoisyLabels(_) => {
+            Theory::NoisyLabels { .. } => {
                 (self.plain_bits / (50.0 * self.tree.symbols().max(1) as f64)) as usize + 4
             }
             Theory::Walks => 50,
         }
     }
 
+    /// The bits that describe the sample with a DFA and without.
+    pub fn compression(&self, scored: &Scored) -> (f64, f64) {
+        let of_labels = (dfa_bits(&scored.dfa, self.sample), self.label_bits);
+        // Under noise repeats count, and a DFA that only memorises them would seem to compress.
+        let memorises =
+            matches!(self.theory, Theory::NoisyLabels { .. }) && of_labels.0 > 0.6 * of_labels.1;
+        if memorises { of_labels } else { (scored.bits, self.plain_bits) }
+    }
+
     /// Whether a DFA saves too many bits for that to be luck.
     pub fn is_convincing(&self, scored: &Scored) -> bool {
-        scored.bits < self.plain_bits * if self.theory == Theory::Labels { 0.6 } else { 0.95 }
+        let (with, without) = self.compression(scored);
+        with < without
+            * if without == self.plain_bits && self.theory != Theory::Labels { 0.95 } else { 0.6 }
     }
 
     /// Whether `a` is the better DFA. Consistent labels leave only size to choose by.

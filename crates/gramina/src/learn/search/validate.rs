@@ -19,10 +19,14 @@ pub(super) fn cross_validate(
     let wanted = (10 * ENOUGH).div_ceil(sample.examples().len());
     let folds: Vec<Fold> = distinct_folds(sample, 10, &mut control.rng(0)).take(wanted).collect();
     let dfas: Vec<Dfa> = folds.par_iter().map(|fold| learn(&fold.train)).collect::<Option<_>>()?;
-    let mut confusion = Confusion::default();
+    // Where a string has several labels, only their counts say which is right.
+    let (mut confusion, most) =
+        (Confusion::default(), if sample.check_consistent().is_ok() { 1 } else { u32::MAX });
     for (fold, dfa) in folds.iter().zip(&dfas) {
         for example in fold.held_out.examples() {
-            example.label.inspect(|&label| confusion.add(label, dfa.classify(example.string), 1));
+            example.label.inspect(|&label| {
+                confusion.add(label, dfa.classify(example.string), example.count.min(most))
+            });
         }
     }
     (confusion.strings() > 0).then_some(confusion)

@@ -2,19 +2,20 @@
 
 use std::hint::select_unpredictable;
 
-use super::{BlueId, Graph, NONE};
+use super::{BlueId, Graph, Links, NONE};
 use crate::Symbol;
 use crate::learn::merge::Criterion;
 use crate::model::StateId;
 
 /// With fewer walkers than this at a node, the walk costs more than the trials that it saves.
-const FEW: usize = 4;
+const FEW: usize = 2;
 
 /// Scratch space.
 #[derive(Default)]
 pub(super) struct Sieve {
-    /// A stack of lists, each of the candidates that can follow a suffix and where it takes them.
-    walkers: Vec<(u32, StateId)>,
+    /// A stack of lists, each of the candidates that can follow a suffix, with the links of the
+    /// states that it takes them to.
+    walkers: Vec<(u32, Links)>,
     /// Transitions of the blue state's tree, each with the list of the node that it leaves.
     pending: Vec<(Symbol, StateId, u32, u32)>,
     refused: Vec<bool>,
@@ -32,12 +33,10 @@ impl<C: Criterion> Graph<'_, C> {
         let mut sieve = std::mem::take(&mut self.sieve);
         let root = self.blue(blue).state;
         self.work += if self.is_binary() {
-            sieve.walk(self, root, reds, |state, symbol| {
-                self.nodes[state as usize].links[symbol as usize & 1]
-            })
+            sieve.walk(self, root, reds, |links, symbol| links[symbol as usize & 1])
         } else {
-            sieve.walk(self, root, reds, |state, symbol| {
-                self.transition(state, symbol).map_or(NONE, |(next, _)| next)
+            sieve.walk(self, root, reds, |links, symbol| {
+                self.edges.find(*links, symbol).map_or(NONE, |edge| self.edges.get(edge).target)
             })
         };
         let mut kept = 0;
@@ -57,15 +56,21 @@ impl Sieve {
         graph: &Graph<'_, C>,
         root: StateId,
         reds: &[u32],
-        next: impl Fn(StateId, Symbol) -> StateId,
+        next: impl Fn(&Links, Symbol) -> StateId,
     ) -> u64 {
-        let refuses =
-            |ours: StateId, theirs| graph.criterion.join(graph.state(ours), theirs).is_none();
-        let starts = reds.iter().map(|&red| graph.reds[red as usize]);
+        let nodes = &graph.nodes[..];
+        let starts = reds.iter().map(|&red| nodes[graph.reds[red as usize] as usize]);
         self.refused.clear();
-        self.refused.extend(starts.clone().map(|state| refuses(state, graph.state(root))));
-        self.walkers.resize(self.walkers.len().max(reds.len()), (0, 0));
-        self.walkers.iter_mut().zip((0..).zip(starts)).for_each(|(walker, start)| *walker = start);
+        self.refused.extend(
+            starts
+                .clone()
+                .map(|ours| graph.criterion.join(ours.state, graph.state(root)).is_none()),
+        );
+        self.walkers.resize(self.walkers.len().max(reds.len()), Default::default());
+        self.walkers
+            .iter_mut()
+            .zip((0..).zip(starts))
+            .for_each(|(walker, (at, ours))| *walker = (at, ours.links));
 
         let (mut node, mut start, mut end, mut steps) = (root, 0, reds.len() as u32, 0);
         loop {
@@ -75,17 +80,19 @@ impl Sieve {
                 }
             }
             let Some((symbol, child, from, to)) = self.pending.pop() else { return steps / 2 };
-            self.walkers.resize(self.walkers.len().max((2 * to - from) as usize), (0, 0));
+            if self.walkers.len() < (2 * to - from) as usize {
+                self.walkers.resize(2 * to as usize, Default::default());
+            }
             let (above, below) = self.walkers.split_at_mut(to as usize);
             let (theirs, refused, mut kept) = (graph.state(child), &mut self.refused[..], 0);
-            for &(at, state) in &above[from as usize..] {
-                let next = next(state, symbol);
-                let lost = next == NONE;
-                let out =
-                    refused[at as usize] | refuses(select_unpredictable(lost, child, next), theirs);
-                refused[at as usize] = out;
-                below[kept] = (at, next);
-                kept += usize::from(!(lost | out));
+            for (at, links) in &above[from as usize..] {
+                // A walker that cannot follow meets the blue state's own node, which never refuses.
+                let next = next(links, symbol);
+                let ours = &nodes[select_unpredictable(next == NONE, child, next) as usize];
+                let refused = &mut refused[*at as usize];
+                *refused |= graph.criterion.join(ours.state, theirs).is_none();
+                below[kept] = (*at, ours.links);
+                kept += usize::from((next != NONE) & !*refused);
             }
             (node, start, end, steps) = (child, to, to + kept as u32, steps + u64::from(to - from));
         }

@@ -11,6 +11,8 @@ from statistics import harmonic_mean, mean
 from harness import ROOT, Bench, announce_flexfringe, flexfringe, header, row
 
 SOLVED = 0.99
+# No default was tuned on these seeds.
+FIRST_SEED = 21
 
 
 def examples(path: Path) -> list[tuple[bool, list[str]]]:
@@ -56,15 +58,19 @@ def exact(bench: Bench) -> None:
             proved.append(info["proved_minimal"])
             if answer["minimal_states"].isdigit():
                 matched.append(info["states"] == int(answer["minimal_states"]))
-        row(size, f"{sum(proved)} of {len(proved)}", f"{sum(matched)} of {len(matched)}", max(times))
+        row(
+            size, f"{sum(proved)} of {len(proved)}", f"{sum(matched)} of {len(matched)}", max(times)
+        )
 
 
-def generated(bench: Bench, states: int, strings: int, seeds: int, limit: str, noise: float) -> None:
+def generated(
+    bench: Bench, states: int, strings: int, seeds: int, limit: str, noise: float
+) -> None:
     generator = os.environ.get("GENERATOR", ROOT / "bench/problems.py")
     train, test = bench.scratch / "problem.train", bench.scratch / "problem.test"
     header("Seed", "States", "Accuracy", "Its own estimate", "Seconds", "FlexFringe's accuracy")
     ours, theirs = [], []
-    for seed in range(1, seeds + 1):
+    for seed in range(FIRST_SEED, FIRST_SEED + seeds):
         arguments = map(str, (generator, states, strings, seed, train.with_suffix(""), noise))
         subprocess.run([sys.executable, *arguments], check=True)
         seconds = bench.learn(train, "--time-limit", limit, *(["--noise"] if noise else []))

@@ -66,7 +66,7 @@ class Bench:
         environment = dict(os.environ)
         with contextlib.chdir(self.scratch):
             start = time.perf_counter()
-            child = os.posix_spawn(command[0], command, environment, file_actions=quiet)
+            child = os.posix_spawn(command[0], tuple(command), environment, file_actions=quiet)
             status = os.waitpid(child, 0)[1]
             seconds = time.perf_counter() - start
         if status:

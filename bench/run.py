@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import accuracy
+import language
 import speed
 from harness import ROOT, Bench
 
@@ -31,6 +32,13 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     "effort": accuracy.effort,
     "hard": accuracy.hard,
     "unsolved": accuracy.unsolved,
+    "markov": language.markov,
+    "atis": language.atis,
+    "curve": language.curve,
+    "targets": language.targets,
+    "pdfa": language.pdfa,
+    "mixture": language.mixture,
+    "baum-welch": language.baum_welch,
 }
 
 

@@ -3,17 +3,22 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use gramina::eval::expectations;
 use gramina::format::load;
-use gramina::{EMPTY_STRING, Model, Result, Split, printable};
+use gramina::{Control, EMPTY_STRING, Model, Result, Split, printable};
 use serde_json::json;
 
-use crate::show::print;
+use crate::show::{estimate, print};
 
-/// Test two DFAs for equivalence, and give a shortest string that tells them apart
+/// Test two DFAs for equivalence, or measure the KL divergence of A from B
+///
+/// Two DFAs that differ come with a shortest string that tells them apart. The divergence is exact
+/// between deterministic models, and otherwise estimated, with its standard error.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  gramina compare learned.json target.att")]
+  gramina compare learned.json target.att
+  gramina compare truth.json learned.json --json")]
 pub struct Compare {
     a: PathBuf,
     b: PathBuf,
@@ -25,6 +30,18 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<()> {
         let (a, b) = (load(&self.a)?, load(&self.b)?);
+        if a.dfa().is_none() || b.dfa().is_none() {
+            let kl = expectations(&a, &b, &mut Control::default().rng(0))?.divergence;
+            return match (self.json, kl.value.is_finite()) {
+                (true, _) => print(json!({"kl_bits": kl.value, "kl_bits_error": kl.error})),
+                (_, true) => print(format_args!("KL divergence {} bits a string", estimate(kl))),
+                _ => print(format_args!(
+                    "KL divergence is infinite: {} cannot make some strings of {}",
+                    self.b.display(),
+                    self.a.display()
+                )),
+            };
+        }
         let symbols = a.counterexample(&b)?;
         let separator = if (a.split, b.split) == (Split::Chars, Split::Chars) { "" } else { " " };
         let string = symbols.as_ref().map(|symbols| symbols.join(separator));

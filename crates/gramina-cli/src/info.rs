@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use gramina::eval::expectations;
 use gramina::format::load;
 use gramina::model::Candidate;
-use gramina::{Result, printable};
+use gramina::{Control, Result, printable};
 use serde_json::json;
 
-use crate::show::{self, columns, print};
+use crate::show::{self, columns, estimate, print};
 
 /// Show what a model is, how it was learned, and its transition table
 #[derive(Args)]
@@ -26,20 +27,35 @@ pub struct Info {
 impl Info {
     pub fn run(self) -> Result<()> {
         let model = load(&self.model)?;
+        let expected = expectations(&model, &model, &mut Control::default().rng(0)).ok();
         if !self.json {
+            let averages = expected.map(|e| {
+                format!(
+                    "\nEntropy {} bits a string; expected length {}",
+                    estimate(e.entropy),
+                    estimate(e.length)
+                )
+            });
             let parts = [
-                Some(show::summary(&model)),
+                Some(show::summary(&model) + &averages.unwrap_or_default()),
                 candidates(&model.training.candidates),
                 Some(show::transition_table(&model)),
             ];
             return print(parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n"));
         }
         let mut object = json!(model.training);
-        object["kind"] = json!(model.automaton.kind());
+        object["kind"] = json!(model.automaton.kind().to_string());
         object["states"] = json!(model.automaton.states());
-        object["transitions"] = json!(model.automaton.table().transitions().len());
+        object["transitions"] = json!(model.automaton.transitions());
         object["alphabet"] = json!(model.alphabet);
         object["symbols"] = json!(model.split);
+        for (key, estimate) in expected
+            .iter()
+            .flat_map(|e| [("entropy_bits", e.entropy), ("expected_length", e.length)])
+        {
+            object[key] = json!(estimate.value);
+            object[format!("{key}_error")] = json!(estimate.error);
+        }
         if model.dfa().is_some() {
             object["labels"] = json!(model.classes.names());
         }

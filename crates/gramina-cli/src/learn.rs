@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gramina::learn::{self, Method, Noise, Options, Order, SmoothingKind};
+use gramina::learn::{
+    self, Method, Noise, Options, Order, SmoothingKind, Start, Topology, Trainer,
+};
 use gramina::{Classes, Error, Record, Result, Sample, SampleBuilder, Split, printable};
 
 use crate::args::{Effort, Reading, Writing, choice};
@@ -31,7 +33,7 @@ pub struct Learn {
     /// A file of negative strings; may repeat
     #[arg(long, value_name = "FILE")]
     reject: Vec<PathBuf>,
-    /// How to learn [default: search if there are negative strings, else mdi]
+    /// How to learn [default: search if there are negative strings, else pdfa]
     #[arg(short, long, value_parser = choice::<Method>(), ignore_case = true)]
     method: Option<Method>,
     /// The order in which rpni takes the prefixes [default: shortlex]
@@ -49,9 +51,27 @@ pub struct Learn {
     /// The precision of alergia, rlips or mdi [default: chosen on held-out strings]
     #[arg(long, allow_negative_numbers = true)]
     alpha: Option<f64>,
-    /// How a probabilistic model treats what it has not seen [default: back-off]
+    /// How a probabilistic model treats what it has not seen [default: chosen on held-out strings]
     #[arg(long, value_parser = choice::<SmoothingKind>(), ignore_case = true)]
     smoothing: Option<SmoothingKind>,
+    /// The length of the n-grams of ktss or markov [default: chosen on held-out strings]
+    #[arg(short)]
+    k: Option<usize>,
+    /// The number of states of an hmm or pnfa [default: chosen on held-out strings]
+    #[arg(long, value_name = "N")]
+    states: Option<usize>,
+    /// Which moves an hmm or pnfa may make [default: ergodic]
+    #[arg(long, value_parser = choice::<Topology>(), ignore_case = true)]
+    topology: Option<Topology>,
+    /// How an hmm or pnfa is trained [default: gibbs]
+    #[arg(long, value_parser = choice::<Trainer>(), ignore_case = true)]
+    trainer: Option<Trainer>,
+    /// Where that training starts [default: random]
+    #[arg(long, value_parser = choice::<Start>(), ignore_case = true)]
+    start: Option<Start>,
+    /// Do exactly this many iterations of the trainer
+    #[arg(long, value_name = "N")]
+    iterations: Option<usize>,
     #[command(flatten)]
     reading: Reading,
     /// How strings split [default: words if any has a space inside, else chars]
@@ -72,6 +92,12 @@ impl Learn {
             max_states: self.max_states,
             alpha: self.alpha,
             smoothing: self.smoothing,
+            k: self.k,
+            states: self.states,
+            topology: self.topology,
+            trainer: self.trainer,
+            start: self.start,
+            iterations: self.iterations,
         };
         self.method.map_or(Ok(()), |method| options.check(method))?;
         if self.all.is_some() && self.method != Some(Method::Exact) {
@@ -80,12 +106,13 @@ impl Learn {
         self.writing.check(&self.files().map(|(path, _)| path).collect::<Vec<_>>())?;
         let control = self.effort.start()?;
         let sample = self.read()?;
-        if self.method.unwrap_or_else(|| Method::default_for(&sample)).is_anytime() {
+        let method = self.method.unwrap_or_else(|| Method::default_for(&sample));
+        if method.is_anytime() {
             stop_on_interrupt(control.clone());
         }
         let model = with_bar(control.clone(), |control| learn::learn(&sample, &options, control))?;
         if let unused @ 1.. = sample.strings() - model.training.strings {
-            let kind = if model.dfa().is_some() { "unlabelled string" } else { "negative string" };
+            let kind = if method.uses_labels() { "unlabelled string" } else { "negative string" };
             note(format_args!(
                 "note: {} leaves out the {}",
                 model.training.method,
@@ -95,7 +122,7 @@ impl Learn {
         self.writing.write(&model)?;
 
         let mut summary = show::summary(&model);
-        if model.automaton.table().transitions().len() <= SMALL {
+        if model.automaton.transitions().max(model.alphabet.len()) <= SMALL {
             summary = format!("{summary}\n\n{}", show::transition_table(&model));
         }
         if self.noise.is_some() {

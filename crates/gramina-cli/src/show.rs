@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 
-use gramina::format::Output;
-use gramina::model::{Automaton, Smoothing, StateId};
+use gramina::eval::Estimate;
+use gramina::format::{Edge, Output, listing};
+use gramina::model::{Automaton, Kind, Smoothing};
 use gramina::{Model, Result, printable};
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
@@ -60,65 +61,135 @@ pub fn columns(rows: &[Vec<String>]) -> String {
 
 /// What a model is and how it was learned, in a few lines.
 pub fn summary(model: &Model) -> String {
-    let (training, table) = (&model.training, model.automaton.table());
+    let (training, automaton) = (&model.training, &model.automaton);
+    let kind = match automaton {
+        Automaton::Markov(_) => "Markov chain".into(),
+        Automaton::TransitionHmm(_) => "HMM that emits on transitions,".into(),
+        Automaton::Mixture(mixture) => {
+            format!("Mixture of {}", count(mixture.parts().len(), "model"))
+        }
+        _ => automaton.kind().to_string().to_uppercase(),
+    };
+    let (states, transitions) =
+        (count(automaton.states(), "state"), count(automaton.transitions(), "transition"));
     let mut lines = vec![format!(
-        "{} with {} and {} over {}",
-        model.automaton.kind().to_uppercase(),
-        count(table.states(), "state"),
-        count(table.transitions().len(), "transition"),
-        count(model.alphabet.len(), "symbol"),
+        "{kind} with {states} and {transitions} over {}",
+        count(model.alphabet.len(), "symbol")
     )];
     if training.strings > 0 {
-        let alpha =
-            training.alpha.map_or(String::new(), |alpha| format!(" with α = {}", number(alpha)));
-        let tuned = if training.alpha.is_none() || training.candidates.is_empty() {
-            ""
-        } else {
-            ", chosen on held-out strings"
-        };
-        let (method, strings) = (printable(&training.method), count(training.strings, "string"));
-        lines.push(format!("Learned from {strings} by {method}{alpha}{tuned}"));
+        let mut line = format!(
+            "Learned from {} by {}",
+            count(training.strings, "string"),
+            printable(&training.method)
+        );
+        let chosen = training
+            .candidates
+            .iter()
+            .find(|candidate| candidate.chosen && candidate.measure.contains("held-out"));
+        match (chosen, training.alpha, training.k) {
+            (Some(chosen), ..) => {
+                line += &format!(" ({}, chosen on held-out strings)", printable(&chosen.name))
+            }
+            (_, Some(alpha), _) => line += &format!(" with α = {}", number(alpha)),
+            (.., Some(k)) => line += &format!(" with k = {k}"),
+            _ => {}
+        }
+        lines.push(line);
     }
-    if let Automaton::Pdfa(pdfa) = &model.automaton {
+    if let Automaton::Pdfa(pdfa) = automaton {
         lines.push(match pdfa.smoothing() {
             Smoothing::None => "Not smoothed: unseen events have probability zero".into(),
+            Smoothing::Additive(added) => {
+                format!("Smoothed by adding {} to every count", number(*added))
+            }
             Smoothing::BackOff { chain, .. } => {
                 format!("Smoothed by backing off to {}-grams", chain.k())
+            }
+            Smoothing::ErrorCorrecting(edits) => {
+                let [i, d, s] = [edits.insertion, edits.deletion, edits.substitution].map(number);
+                format!(
+                    "Smoothed by error correction: insertion {i}, deletion {d}, substitution {s}"
+                )
             }
         });
     }
     lines.extend(crate::findings::verdict(training));
     if training.stopped_early {
-        lines.push("Stopped early: more time may give a smaller automaton".into());
+        lines.push("Stopped early: more time may give a better model".into());
     }
     lines.join("\n")
 }
 
-/// A line for each state: its class or end probability, and its transitions.
+/// A value, with its standard error if it has one.
+pub fn estimate(estimate: Estimate) -> String {
+    format!(
+        "{:.4}{}",
+        estimate.value,
+        estimate.error.map_or(String::new(), |error| format!(" ± {error:.4}"))
+    )
+}
+
+/// A line for each state or, of a mixture, for each part.
 pub fn transition_table(model: &Model) -> String {
-    let table = model.automaton.table();
-    let row = |state: StateId| {
-        let (own, total) = match &model.automaton {
-            Automaton::Dfa(dfa) => {
-                (printable(model.classes.name(dfa.classes()[state as usize])).into_owned(), None)
-            }
-            Automaton::Pdfa(pdfa) => {
-                let total = pdfa.total(state);
-                (number(pdfa.ends()[state as usize] / total), Some(total))
-            }
-        };
-        let transitions = table.row(state).iter().map(|t| {
-            let probability =
-                total.map_or(String::new(), |total| format!(" ({})", number(t.weight / total)));
-            format!("{} → {}{probability}", printable(model.alphabet.name(t.symbol)), t.target)
+    if let Automaton::Mixture(mixture) = &model.automaton {
+        let parts = mixture.parts().map(|(weight, part)| {
+            vec![part.kind().to_string(), part.states().to_string(), number(weight)]
         });
-        vec![state.to_string(), own, transitions.collect::<Vec<_>>().join(", ")]
+        return columns(
+            &[["part", "states", "weight"].map(String::from).into()]
+                .into_iter()
+                .chain(parts)
+                .collect::<Vec<_>>(),
+        );
+    }
+    let emissions = |emissions: &[(&str, f64)]| {
+        emissions
+            .iter()
+            .map(|&(name, p)| format!("{} ({})", printable(name), number(p)))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
-    let header = ["state", if model.dfa().is_some() { "label" } else { "end" }, "transitions"];
+    let edge = |edge: &Edge<'_>| {
+        let symbol = edge.symbol.map_or(String::new(), |symbol| format!("{} ", printable(symbol)));
+        let probability = edge.probability.map_or(String::new(), |p| format!(" ({})", number(p)));
+        let emitted = if edge.emissions.is_empty() {
+            String::new()
+        } else {
+            format!(" [{}]", emissions(&edge.emissions))
+        };
+        format!("{symbol}→ {}{probability}{emitted}", edge.target)
+    };
+    let states = listing(model).unwrap_or_default();
+    let shown = [
+        true,
+        model.automaton.table().is_none(),
+        model.dfa().is_some(),
+        model.dfa().is_none(),
+        model.automaton.kind() == Kind::Hmm,
+        true,
+    ];
+    let rows = states.iter().enumerate().map(|(id, state)| {
+        let (class, edges) = (
+            printable(state.class.unwrap_or_default()).into(),
+            state.edges.iter().map(edge).collect::<Vec<_>>(),
+        );
+        [
+            id.to_string(),
+            number(state.initial),
+            class,
+            number(state.end.unwrap_or(0.0)),
+            emissions(&state.emissions),
+            edges.join(", "),
+        ]
+    });
+    let rows = [["state", "start", "label", "end", "emissions", "transitions"].map(String::from)]
+        .into_iter()
+        .chain(rows);
     columns(
-        &[header.map(String::from).into()]
-            .into_iter()
-            .chain(table.ids().map(row))
+        &rows
+            .map(|row| {
+                row.into_iter().zip(shown).filter(|cell| cell.1).map(|cell| cell.0).collect()
+            })
             .collect::<Vec<_>>(),
     )
 }

@@ -44,20 +44,32 @@ impl<'a> Text<'a> {
     /// Its symbols; `split` applies to plain text only.
     #[inline(always)]
     pub fn symbols(self, split: Split) -> impl Iterator<Item = &'a str> {
-        let (mut rest, by_char) = match self {
+        let (text, by_char) = match self {
             Self::Plain(text) => (text, split == Split::Chars),
             Self::Words(text) => (text, false),
         };
-        let mut words = rest.split_ascii_whitespace();
+        let (bytes, mut at) = (text.as_bytes(), 0);
+        // Two plain loops over bytes: the library's splitters take twice as long on short words.
         std::iter::from_fn(
             #[inline(always)]
             move || {
-                if !by_char {
-                    return words.next();
+                while bytes.get(at)?.is_ascii_whitespace() && !by_char {
+                    at += 1;
                 }
-                let symbol;
-                (symbol, rest) = rest.split_at(rest.chars().next()?.len_utf8());
-                Some(symbol)
+                let start = at;
+                at += 1;
+                while at < bytes.len()
+                    && if by_char {
+                        !text.is_char_boundary(at)
+                    } else {
+                        !bytes[at].is_ascii_whitespace()
+                    }
+                {
+                    at += 1;
+                }
+                let symbol = text.get(start..at);
+                at += usize::from(!by_char);
+                symbol
             },
         )
     }

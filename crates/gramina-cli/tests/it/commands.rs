@@ -164,3 +164,32 @@ fn drawn_strings_keep_their_class_names() {
     let score = folder.json("eval m.json drawn");
     assert!(score["accuracy"] == 1.0 && score["confusion"][2][2] != 0);
 }
+
+#[test]
+fn probabilistic_models_are_queried_compared_and_converted() {
+    let target = "I: (state)\n\t(3) 1.0\nF: (state)\n\t(3) 0.5\nS: (state,symbol)\n\t(3,7) 1.0\nT: (state,symbol,state)\n\t(3,7,3) 1.0\n";
+    let folder = Folder::with(&[("1_model.txt", target), ("train", "7 7\n7\n7\nε\nε\nε\n")]);
+    let info = folder.json("info 1_model.txt");
+    assert!(info["kind"] == "pdfa" && (info["entropy_bits"].as_f64().unwrap() - 2.0).abs() < 1e-9);
+    assert!((info["expected_length"].as_f64().unwrap() - 1.0).abs() < 1e-9);
+    let next = json!([{"symbol": "7", "prob": 0.5}, {"symbol": null, "prob": 0.5, "end": true}]);
+    assert_eq!(
+        folder.rows("predict 1_model.txt --next --path", "7\n"),
+        [json!({"id": 1, "log2_prob": -2.0, "path": [0, 0], "next": next})]
+    );
+
+    folder.ok("export 1_model.txt --as hmm -o hmm.json -o hmm.dot");
+    assert_eq!(folder.rows("predict hmm.json", "7 7\n")[0]["log2_prob"], -3.0);
+    assert!(folder.json("compare hmm.json 1_model.txt")["kl_bits"].as_f64().unwrap().abs() < 1e-9);
+    folder.fails("export hmm.json --as pdfa -o p.json", 1, &["no equivalent"]);
+
+    for method in ["pdfa", "markov", "hmm", "pnfa", "mixture"] {
+        folder.ok(&format!("learn train --method {method} -o m.json"));
+        assert!(folder.json("compare 1_model.txt m.json")["kl_bits"].as_f64().unwrap() > 0.0);
+        assert_eq!(folder.ok("sample m.json -n 3").lines().count(), 3);
+        assert!(
+            folder.ok("predict m.json train --next").contains("(unknown)")
+                && folder.ok("info m.json").contains("Entropy")
+        );
+    }
+}

@@ -66,7 +66,7 @@ fn deal(
 ) -> (u32, Vec<u32>) {
     let mut order: Vec<_> =
         sample.examples().enumerate().map(|(at, e)| (e.label, at, copies(e.count))).collect();
-    let parts = parts.min(order.iter().map(|&(.., copies)| copies).sum());
+    let parts = parts.min(order.iter().map(|&(.., copies)| copies).sum()).max(1);
     order.shuffle(rng);
     order.sort_by_key(|&(label, ..)| label);
     let (mut firsts, mut next) = (vec![0; order.len()], 0);

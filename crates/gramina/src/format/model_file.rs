@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::att;
 use super::source::Source;
+use super::{att, pautomac_model};
 use crate::{Error, Model, Result};
 
 /// The version of the model file that this release writes, and the newest that it reads.
@@ -35,12 +35,15 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     out.flush()
 }
 
-/// Reads a model file or an AT&T acceptor, from standard input if `path` is `-`.
+/// Reads a model file, an AT&T acceptor or a PAutomaC model, from standard input if `path` is `-`.
 pub fn load(path: &Path) -> Result<Model> {
-    let source = Source::open(path)?;
+    let mut source = Source::open(path)?;
     let name = source.name.to_lowercase();
     if name.trim_end_matches(".gz").ends_with(".att") {
         return att::read(source);
+    }
+    if pautomac_model::recognise(source.start()?) {
+        return pautomac_model::read(source);
     }
     let (name, mut json) = (source.name.clone(), Vec::new());
     source

@@ -64,6 +64,12 @@ impl Source {
         Ok(read.map_err(Error::io(format_args!("cannot read {}", self.name)))? > 0)
     }
 
+    /// The first bytes. They stay unread.
+    pub fn start(&mut self) -> Result<&[u8]> {
+        self.fill()?;
+        Ok(&self.buffer)
+    }
+
     /// The first lines that are not blank, trimmed. They stay unread.
     pub fn head(&mut self) -> Result<Vec<String>> {
         loop {

@@ -26,7 +26,7 @@ pub(super) fn learn(
     if generalises && sample.classes().is_polar() && sample.strings_labelled(Some(REJECT)) == 0 {
         return Err(Error::Data(format!(
             "{method} needs negative strings too: on positive ones alone it would accept everything. \
-             Add some, or use a method for positive strings: mdi, alergia or rlips"
+             Add some, or use a method for positive strings: pdfa, alergia, mdi or ktss"
         )));
     }
     let max_states = options.max_states.unwrap_or(usize::MAX);

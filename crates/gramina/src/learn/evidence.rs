@@ -14,6 +14,14 @@ use crate::model::{StateId, Table};
 /// The counts and the numbers of events for which terms are tabulated.
 const COUNTS: u32 = 512;
 const KINDS: usize = 64;
+/// The entries for each doubling of larger counts.
+const STEPS: u32 = 8;
+
+/// ln Γ(x) by Stirling's series, for x in the hundreds and above.
+#[inline]
+fn ln_gamma(x: f64) -> f64 {
+    (x - 0.5) * x.ln() - x + 0.5 * std::f64::consts::TAU.ln() + 1.0 / (12.0 * x)
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Prior {
@@ -29,6 +37,8 @@ pub(super) struct Terms {
     prior: Prior,
     /// The symbols and the end.
     events: u32,
+    /// ln Γ of the evenness.
+    unseen: f64,
     by_count: Vec<f64>,
     by_kinds: Vec<OnceLock<Vec<f64>>>,
 }
@@ -40,6 +50,7 @@ impl Terms {
         Self {
             prior,
             events: symbols as u32 + 1,
+            unseen: lgamma(prior.evenness),
             by_count: by_count.collect(),
             by_kinds: vec![OnceLock::new(); KINDS],
         }
@@ -47,8 +58,7 @@ impl Terms {
 
     #[inline]
     fn event(&self, count: u32) -> f64 {
-        let direct =
-            || lgamma(f64::from(count) + self.prior.evenness) - lgamma(self.prior.evenness);
+        let direct = || ln_gamma(f64::from(count) + self.prior.evenness) - self.unseen;
         self.by_count.get(count as usize).copied().unwrap_or_else(direct)
     }
 
@@ -60,12 +70,27 @@ impl Terms {
     /// For a state with `visits`, spread over `kinds` of event.
     #[inline]
     fn state(&self, visits: u32, kinds: u32) -> f64 {
-        match self.by_kinds.get(kinds as usize).filter(|_| visits < COUNTS) {
-            Some(row) => row.get_or_init(|| {
-                (0..COUNTS).map(|visits| self.sum_over_sizes(visits, kinds)).collect()
-            })[visits as usize],
-            None => self.sum_over_sizes(visits, kinds),
+        let Some(row) = self.by_kinds.get(kinds as usize) else {
+            return self.sum_over_sizes(visits, kinds);
+        };
+        let leading =
+            |visits: u32| ln_gamma(f64::from(visits) + f64::from(kinds) * self.prior.evenness);
+        // Past the small counts, what is left without the leading term is smooth in their logarithm.
+        let row = row.get_or_init(|| {
+            let grid = (0..=23 * STEPS + 1).map(|step| {
+                (f64::from(COUNTS) * (f64::from(step) / f64::from(STEPS)).exp2()) as u32
+            });
+            let small = (0..COUNTS).map(|visits| self.sum_over_sizes(visits, kinds));
+            small
+                .chain(grid.map(|visits| self.sum_over_sizes(visits, kinds) + leading(visits)))
+                .collect()
+        });
+        if visits < COUNTS {
+            return row[visits as usize];
         }
+        let place = (f64::from(visits) / f64::from(COUNTS)).log2() * f64::from(STEPS);
+        let (at, beyond) = (COUNTS as usize + place as usize, place - f64::from(place as u32));
+        row[at] + beyond * (row[at + 1] - row[at]) - leading(visits)
     }
 
     /// Sums over how many events the state allows. The terms soon vanish.
@@ -167,5 +192,25 @@ impl Criterion for Evidence<'_> {
     fn score(&self, graph: &mut Graph<'_, Self>, blue: BlueId, red: StateId) -> Option<f64> {
         // The largest counts fold first, and a merge that they speak so strongly against is lost.
         graph.trial(blue, red, -15.0).map(|trial| trial.score)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tables_match_the_formula() {
+        let terms = Terms::new(20, Prior { evenness: 0.7, breadth: 0.6 });
+        for (visits, kinds) in
+            [(3, 2), (511, 21), (512, 1), (777, 9), (123_456, 15), (400_000_000, 4)]
+        {
+            assert!(
+                (terms.state(visits, kinds) - terms.sum_over_sizes(visits, kinds)).abs() < 0.02
+            );
+            assert!(
+                (terms.event(visits) - lgamma(f64::from(visits) + 0.7) + lgamma(0.7)).abs() < 1e-4
+            );
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! The held-out strings on which probabilistic learners choose their settings.
 
-use crate::eval::{Fold, folds};
+use rayon::prelude::*;
+
+use crate::eval::{Fold, Perplexity, folds};
+use crate::model::{Candidate, Distribution};
 use crate::{Control, Sample};
 
 /// Enough held-out events to tell settings apart.
@@ -10,6 +13,63 @@ const ENOUGH_EVENTS: u64 = 5_000;
 pub(super) fn tuning_folds(sample: &Sample, control: &Control) -> Vec<Fold> {
     let wanted = (10 * ENOUGH_EVENTS).div_ceil(sample.events());
     folds(sample, 10, &mut control.rng(0)).take(wanted as usize).collect()
+}
+
+/// The bits for each held-out event, under a model learned from each fold.
+pub(super) fn bits_per_event<'a>(
+    folds: &[Fold],
+    models: impl Iterator<Item = &'a dyn Distribution>,
+) -> f64 {
+    let scores =
+        folds.iter().zip(models).map(|(fold, model)| Perplexity::of(model, &fold.held_out));
+    let (bits, events) = scores
+        .fold((0.0, 0), |(bits, events), score| (bits - score.log2_prob, events + score.events));
+    bits / events.max(1) as f64
+}
+
+/// Adds a model to those tried, given its bits for each held-out event.
+pub(super) fn record(
+    tried: &mut Vec<Candidate>,
+    name: String,
+    states: usize,
+    bits: f64,
+    chosen: bool,
+) {
+    tried.iter_mut().for_each(|candidate| candidate.chosen &= !chosen);
+    tried.push(Candidate {
+        name,
+        states,
+        measure: "held-out perplexity".into(),
+        score: bits.exp2(),
+        chosen,
+    });
+}
+
+/// Tries ever larger `sizes` until two in a row fail to save `worthwhile` bits an event. An attempt
+/// gives a name, a number of states, its bits, and what to return if it is the best.
+pub(super) fn choose<T: Send>(
+    sizes: &[usize],
+    worthwhile: f64,
+    attempt: impl Fn(usize) -> Option<(String, usize, f64, T)> + Sync,
+    control: &Control,
+    tried: &mut Vec<Candidate>,
+) -> Option<T> {
+    let (mut best, mut failures) = (None::<(f64, T)>, 0);
+    for pair in sizes.chunks(2) {
+        control.report("choosing a size", tried.len(), sizes.len());
+        for (name, states, bits, model) in
+            pair.par_iter().filter_map(|&size| attempt(size)).collect::<Vec<_>>()
+        {
+            let chosen = best.as_ref().is_none_or(|best| bits < best.0 - worthwhile);
+            record(tried, name, states, bits, chosen);
+            (best, failures) = if chosen { (Some((bits, model)), 0) } else { (best, failures + 1) };
+        }
+        // The smallest models may all miss what a larger one finds.
+        if (failures >= 2 && tried.len() > 4) || control.should_stop() {
+            break;
+        }
+    }
+    best.map(|best| best.1)
 }
 
 /// The point near `start`, with no coordinate beyond ±`bound`, where `loss` is least, and its

@@ -1,7 +1,6 @@
 //! The learners. [`learn`] runs any of them; [`merge`] is the engine under most.
 
 mod alergia;
-mod back_off;
 mod dfa;
 mod edsm;
 mod enumerate;
@@ -10,17 +9,22 @@ mod exact;
 mod genetic;
 mod grams;
 mod held_out;
+mod hidden;
 mod labels;
 mod majority;
+mod markov;
 mod mdi;
 pub mod merge;
+mod mixture;
 mod options;
 mod pdfa;
 mod rpni;
 mod search;
+mod smoothing;
 mod votes;
 
 pub use dfa::minimal_dfas;
+pub use hidden::{Start, Topology, Trainer};
 pub use labels::Labels;
 pub use options::{Method, Noise, Options, SmoothingKind};
 pub use rpni::Order;
@@ -49,16 +53,23 @@ pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Mo
     }
     let mut training =
         Training { method: method.to_string(), strings: sample.strings(), ..Training::default() };
-    let (automaton, classes) = if method.uses_labels() {
-        (
-            Automaton::Dfa(dfa::learn(method, sample, options, control, &mut training)?),
-            sample.classes().clone(),
-        )
+    let automaton = match method {
+        _ if method.uses_labels() => {
+            Automaton::Dfa(dfa::learn(method, sample, options, control, &mut training)?)
+        }
+        Method::Ktss => markov::ktss(sample, options, control, &mut training),
+        Method::Markov => markov::markov(sample, options, control, &mut training),
+        Method::Hmm | Method::Pnfa => {
+            hidden::learn(method, sample, options, control, &mut training)?
+        }
+        Method::Mixture => mixture::learn(sample, control, &mut training)?,
+        _ => Automaton::Pdfa(pdfa::learn(method, sample, options, control, &mut training).into()),
+    };
+    let classes = if method.uses_labels() || (method == Method::Ktss && sample.classes().is_polar())
+    {
+        sample.classes().clone()
     } else {
-        (
-            Automaton::Pdfa(pdfa::learn(method, sample, options, control, &mut training).into()),
-            Classes::default(),
-        )
+        Classes::default()
     };
     Ok(Model {
         training,

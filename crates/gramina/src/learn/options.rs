@@ -1,6 +1,6 @@
 //! The methods, and the options that apply to each.
 
-use super::Order;
+use super::{Order, Start, Topology, Trainer};
 use crate::{ACCEPT, Error, REJECT, Result, Sample};
 
 #[derive(
@@ -32,13 +32,21 @@ pub enum Method {
     Alergia,
     Rlips,
     Mdi,
+    /// A PDFA by whichever criterion predicts held-out strings best.
+    Pdfa,
+    /// The k-testable acceptor.
+    Ktss,
+    Markov,
+    Hmm,
+    Pnfa,
+    Mixture,
 }
 
 impl Method {
     /// The method for a sample when the user names none.
     pub fn default_for(sample: &Sample) -> Self {
         if sample.classes().is_polar() && sample.strings_labelled(Some(REJECT)) == 0 {
-            Self::Mdi
+            Self::Pdfa
         } else {
             Self::Search
         }
@@ -46,12 +54,24 @@ impl Method {
 
     /// Whether it learns a DFA from labels, and not a distribution from frequencies.
     pub fn uses_labels(self) -> bool {
-        matches!(self, Self::Pta | Self::Rpni | Self::Edsm | Self::Enumerate) || self.is_anytime()
+        matches!(
+            self,
+            Self::Pta
+                | Self::Rpni
+                | Self::Edsm
+                | Self::Enumerate
+                | Self::Search
+                | Self::Exact
+                | Self::Genetic
+        )
     }
 
     /// Whether it has a model worth keeping whenever it is stopped.
     pub fn is_anytime(self) -> bool {
-        matches!(self, Self::Search | Self::Exact | Self::Genetic)
+        matches!(
+            self,
+            Self::Search | Self::Exact | Self::Genetic | Self::Hmm | Self::Pnfa | Self::Mixture
+        )
     }
 
     /// The part of `sample` that it learns from.
@@ -60,9 +80,11 @@ impl Method {
         if self.uses_labels() && sample.examples().any(|example| example.label.is_some()) {
             sample.filter(|example| example.label.is_some())
         } else if self.uses_labels() {
-            sample.with_default_label(ACCEPT)
+            sample.with_label(Some(ACCEPT))
         } else {
-            sample.filter(|example| !polar || example.label.unwrap_or(ACCEPT) == ACCEPT)
+            sample
+                .filter(|example| !polar || example.label.unwrap_or(ACCEPT) == ACCEPT)
+                .with_label(None)
         }
     }
 }
@@ -73,7 +95,10 @@ impl Method {
 #[strum(serialize_all = "kebab-case")]
 pub enum SmoothingKind {
     None,
+    Additive,
+    #[strum(to_string = "back-off", serialize = "backoff")]
     BackOff,
+    ErrorCorrecting,
 }
 
 /// The share of wrong labels.
@@ -92,6 +117,14 @@ pub struct Options {
     pub max_states: Option<usize>,
     pub alpha: Option<f64>,
     pub smoothing: Option<SmoothingKind>,
+    pub k: Option<usize>,
+    /// The number of hidden states.
+    pub states: Option<usize>,
+    pub topology: Option<Topology>,
+    pub trainer: Option<Trainer>,
+    pub start: Option<Start>,
+    /// Exactly this many iterations or sweeps of the trainer, with no other training.
+    pub iterations: Option<usize>,
 }
 
 impl Options {
@@ -103,6 +136,7 @@ impl Options {
     pub fn check(&self, method: Method) -> Result<()> {
         use Method::*;
         type Applies = fn(Method) -> bool;
+        let hidden: Applies = |m| matches!(m, Hmm | Pnfa);
         let options: [(&str, bool, Applies); _] = [
             ("--noise", self.noise.is_some(), |m| m == Search),
             ("--max-states", self.max_states.is_some(), |m| {
@@ -110,7 +144,15 @@ impl Options {
             }),
             ("--order", self.order.is_some(), |m| m == Rpni),
             ("--alpha", self.alpha.is_some(), |m| matches!(m, Alergia | Rlips | Mdi)),
-            ("--smoothing", self.smoothing.is_some(), |m| !m.uses_labels()),
+            ("--smoothing", self.smoothing.is_some(), |m| {
+                matches!(m, Ppta | Alergia | Rlips | Mdi | Pdfa | Markov)
+            }),
+            ("-k", self.k.is_some(), |m| matches!(m, Ktss | Markov)),
+            ("--states", self.states.is_some(), hidden),
+            ("--topology", self.topology.is_some(), hidden),
+            ("--trainer", self.trainer.is_some(), hidden),
+            ("--start", self.start.is_some(), hidden),
+            ("--iterations", self.iterations.is_some(), hidden),
         ];
         if let Some((name, _, applies)) =
             options.into_iter().find(|&(_, given, applies)| given && !applies(method))
@@ -123,6 +165,13 @@ impl Options {
             )));
         }
         let ranges = [
+            (self.k.is_none_or(|k| (1..=100).contains(&k)), "-k must be from 1 to 100"),
+            (self.states != Some(0), "--states must be at least 1"),
+            (self.iterations.is_none() || self.states.is_some(), "--iterations needs --states"),
+            (
+                self.start != Some(Start::Merged) || self.topology != Some(Topology::LeftToRight),
+                "a merged automaton is not left-to-right; leave out --start or --topology",
+            ),
             (
                 !matches!(self.noise, Some(Noise::Rate(rate)) if !(0.0..0.5).contains(&rate)),
                 "--noise is a share, from 0 up to but not including 0.5",

@@ -49,7 +49,7 @@ pub(super) fn rpni(sample: &Sample, order: Order, control: &Control) -> (Dfa, bo
     match order {
         Order::Shortlex => {
             let mut graph = Graph::new(&tree, &labels);
-            let finished = first_fit(&tree, &mut graph, control);
+            let finished = first_fit(&tree, &mut graph, usize::MAX, control);
             (labels.dfa(&graph, graph.table()), finished)
         }
         Order::Reverse => {

@@ -32,6 +32,14 @@ pub trait Cursor {
     /// Adds `weight` times the probability of each next event to `events`.
     fn add_next(&self, weight: f64, events: &mut [f64]);
 
+    /// Where it stands, if the model is deterministic, so that a few numbers can say it.
+    fn state(&self) -> Option<[u32; 2]> {
+        None
+    }
+
+    /// Returns to where [`Self::state`] said that it stood.
+    fn jump(&mut self, _state: [u32; 2]) {}
+
     /// Sets `events`, which is two longer than the alphabet, to the probability of each.
     fn next(&self, events: &mut [f64]) {
         events.fill(0.0);

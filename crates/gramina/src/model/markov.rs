@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::distribution::add_uniform;
 use super::table::is_weight;
-use super::{Cursor, Distribution, StateId, Table};
+use super::{Cursor, Distribution, Pdfa, StateId, Table};
 use crate::error::require;
 use crate::{Error, Result, Symbol};
 
@@ -117,6 +117,19 @@ impl Markov {
         self.discounts.len()
     }
 
+    /// Its contexts of every length, and their counts.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The longest contexts alone, with their plain frequencies.
+    pub fn unsmoothed(&self) -> Pdfa {
+        let (table, states) = Table::explore(self.table.symbols(), self.start(), |state, edges| {
+            edges.extend(self.table.row(state).iter().map(|t| (t.symbol, t.target, t.weight)));
+        });
+        Pdfa::from_counts(table, states.iter().map(|&state| self.ends[state as usize]).collect())
+    }
+
     pub(crate) fn start(&self) -> StateId {
         StateId::from(self.k() > 1)
     }
@@ -198,5 +211,13 @@ impl Cursor for MarkovCursor<'_> {
 
     fn add_next(&self, weight: f64, events: &mut [f64]) {
         self.chain.add_next(self.state, weight, events);
+    }
+
+    fn state(&self) -> Option<[u32; 2]> {
+        Some([self.state, 0])
+    }
+
+    fn jump(&mut self, [state, _]: [u32; 2]) {
+        self.state = state;
     }
 }

@@ -1,60 +1,38 @@
 //! Automata, and the model that joins one to its alphabet and its history.
 
+mod automaton;
 mod dfa;
 mod distribution;
+mod edits;
 mod equivalence;
+mod hmm;
 mod markov;
 mod minimise;
+mod mixture;
 mod pdfa;
+mod pnfa;
 mod sampling;
 mod table;
 mod training;
 
 use serde::{Deserialize, Serialize};
 
+pub use automaton::{Automaton, Kind};
 pub use dfa::Dfa;
 pub use distribution::{Cursor, Distribution};
+pub use edits::Edits;
+pub use hmm::{Emitting, Hmm, Weights};
 pub use markov::Markov;
+pub use mixture::Mixture;
 pub use pdfa::{BackOff, Pdfa, Smoothing};
+pub use pnfa::Pnfa;
 pub use sampling::Sampler;
+pub(crate) use sampling::pick;
 pub use table::{START, StateId, Table, Transition};
 pub use training::{Candidate, Training, Verdict};
 
 use crate::error::require;
 use crate::{Alphabet, Classes, Result, Split, Symbol, Text};
-
-#[derive(Clone, Debug, Serialize, Deserialize, strum::IntoStaticStr)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Automaton {
-    Dfa(Dfa),
-    Pdfa(Box<Pdfa>),
-}
-
-impl Automaton {
-    pub fn kind(&self) -> &'static str {
-        self.into()
-    }
-
-    pub fn table(&self) -> &Table {
-        match self {
-            Self::Dfa(dfa) => dfa.table(),
-            Self::Pdfa(pdfa) => pdfa.table(),
-        }
-    }
-
-    pub fn states(&self) -> usize {
-        self.table().states()
-    }
-
-    /// The distribution over strings, if the automaton is probabilistic.
-    pub fn distribution(&self) -> Option<&dyn Distribution> {
-        match self {
-            Self::Dfa(_) => None,
-            Self::Pdfa(pdfa) => Some(pdfa.as_ref()),
-        }
-    }
-}
 
 /// An automaton with all that is needed to apply it to text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -97,7 +75,7 @@ impl Model {
 
     /// Checks that the parts, each valid alone, fit together.
     pub(crate) fn validate(&self) -> Result<()> {
-        let symbols = self.automaton.table().symbols();
+        let symbols = self.automaton.symbols();
         require(symbols == self.alphabet.len(), "the automaton and the alphabet differ in size")?;
         let classes = self.classes.names().len();
         require(

@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::distribution::add_uniform;
+use super::edits::Channel;
+use super::pnfa::Forward;
 use super::table::is_weight;
-use super::{Cursor, Distribution, Markov, START, StateId, Table};
+use super::{Cursor, Dfa, Distribution, Edits, Markov, START, StateId, Table};
 use crate::error::require;
 use crate::{Error, Result, Symbol};
 
@@ -14,9 +16,13 @@ use crate::{Error, Result, Symbol};
 pub enum Smoothing {
     /// Relative frequencies, so an unseen event has probability zero.
     None,
+    /// This is added to every count. A string that has left the automaton goes on uniformly.
+    Additive(f64),
     /// Each state passes some probability to the chain, which also takes over once a string has
     /// left the automaton.
     BackOff { weights: BackOff, chain: Box<Markov> },
+    /// Strings may have symbols inserted, deleted or replaced.
+    ErrorCorrecting(Edits),
 }
 
 /// How much probability a state passes to its back-off distribution.
@@ -70,6 +76,14 @@ impl TryFrom<Stored> for Pdfa {
             require(valid && is_weight(weights.strength), "a smoothing weight is out of range")?;
             require(chain.symbols() == table.symbols(), "the back-off chain has another alphabet")?;
         }
+        let in_range = match smoothing {
+            Smoothing::Additive(count) => is_weight(count),
+            Smoothing::ErrorCorrecting(e) => [e.insertion, e.deletion, e.substitution]
+                .iter()
+                .all(|rate| (0.0..1.0).contains(rate)),
+            _ => true,
+        };
+        require(in_range, "a smoothing weight is out of range")?;
         Ok(Self::new(table, ends)?.with_smoothing(smoothing))
     }
 }
@@ -94,7 +108,10 @@ impl Pdfa {
 
     pub(crate) fn with_smoothing(self, smoothing: Smoothing) -> Self {
         let weights = match smoothing {
-            Smoothing::None => BackOff::default(),
+            Smoothing::None | Smoothing::ErrorCorrecting(_) => BackOff::default(),
+            Smoothing::Additive(count) => {
+                BackOff { strength: count * (self.symbols() + 2) as f64, ..BackOff::default() }
+            }
             Smoothing::BackOff { weights, .. } => weights,
         };
         let shares = self.table.ids().map(|state| {
@@ -119,6 +136,14 @@ impl Pdfa {
         &self.smoothing
     }
 
+    /// The DFA of the strings that it allows without smoothing.
+    pub fn support(&self) -> Dfa {
+        Dfa {
+            classes: self.ends.iter().map(|&end| u32::from(end > 0.0)).collect(),
+            table: self.table.clone(),
+        }
+    }
+
     /// The weights of a state's transitions, then that of its end.
     pub(crate) fn counts(&self, state: StateId) -> impl Iterator<Item = f64> {
         self.table.row(state).iter().map(|t| t.weight).chain([self.ends[state as usize]])
@@ -131,8 +156,8 @@ impl Pdfa {
 
     fn chain(&self) -> Option<&Markov> {
         match &self.smoothing {
-            Smoothing::None => None,
             Smoothing::BackOff { chain, .. } => Some(chain),
+            _ => None,
         }
     }
 
@@ -150,6 +175,9 @@ impl Distribution for Pdfa {
     }
 
     fn cursor(&self) -> Box<dyn Cursor + '_> {
+        if let Smoothing::ErrorCorrecting(edits) = self.smoothing {
+            return Box::new(Forward::new(Channel::new(self, edits)));
+        }
         let chain = self.chain();
         let uniform = 1.0 / (self.symbols() + 2) as f64;
         let context = chain.map_or(0, Markov::start);
@@ -188,6 +216,14 @@ impl Cursor for PdfaCursor<'_> {
         self.state.map_or(lower, |state| {
             self.pdfa.probability(state, self.pdfa.ends[state as usize], lower)
         })
+    }
+
+    fn state(&self) -> Option<[u32; 2]> {
+        Some([self.state.unwrap_or(StateId::MAX), self.context])
+    }
+
+    fn jump(&mut self, [state, context]: [u32; 2]) {
+        (self.state, self.context) = ((state != StateId::MAX).then_some(state), context);
     }
 
     fn add_next(&self, mut weight: f64, events: &mut [f64]) {

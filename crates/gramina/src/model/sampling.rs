@@ -107,11 +107,12 @@ fn draw(
 }
 
 /// A random place in `weights`, in proportion to them.
-fn pick(weights: &[f64], rng: &mut Rng) -> usize {
+pub(crate) fn pick(weights: &[f64], rng: &mut Rng) -> usize {
     let mut left = rng.random::<f64>() * weights.iter().sum::<f64>();
     let found = weights.iter().position(|&weight| {
         left -= weight;
         left < 0.0
     });
-    found.unwrap_or(weights.len() - 1)
+    // Rounding may overshoot.
+    found.or_else(|| weights.iter().rposition(|&weight| weight > 0.0)).unwrap_or(weights.len() - 1)
 }

@@ -11,6 +11,9 @@ pub struct Training {
     pub strings: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub alpha: Option<f64>,
+    /// The length of the longest n-grams.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub k: Option<usize>,
     /// Whether the time limit or the user ended the work before it was done.
     pub stopped_early: bool,
     /// Whether no complete DFA with fewer states agrees with the sample.

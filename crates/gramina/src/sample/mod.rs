@@ -122,9 +122,9 @@ impl Sample {
         self.recount(|example| if keep(example) { example.count } else { 0 })
     }
 
-    /// The same examples, with `label` on those that have none.
-    pub(crate) fn with_default_label(&self, label: Class) -> Self {
-        let rows = self.rows.iter().map(|row| Row { label: row.label.or(Some(label)), ..*row });
+    /// The same examples, all with one `label`.
+    pub(crate) fn with_label(&self, label: Option<Class>) -> Self {
+        let rows = self.rows.iter().map(|row| Row { label, ..*row });
         Self { store: self.store.clone(), rows: rows.collect() }
     }
 

@@ -15,7 +15,7 @@ pub fn shape(model: &Model) -> Shape {
         Automaton::Dfa(dfa) => dfa.classes()[state],
         _ => crate::common::pdfa(model).ends()[state] as u32,
     };
-    let table = model.automaton.table();
+    let table = model.automaton.table().unwrap();
     table
         .ids()
         .map(|q| (own(q as usize), table.row(q).iter().map(|t| (t.symbol, t.target)).collect()))

@@ -2,6 +2,7 @@
 
 mod common;
 mod decks;
+mod distributions;
 mod engine;
 mod formats;
 mod literal;

@@ -9,10 +9,11 @@ use crate::Control;
 /// Takes the states in order of their least prefix, and merges each into the first earlier state
 /// that the criterion allows. `graph` must be a new one, made from `tree`.
 ///
-/// Returns false if `control` stopped it; the graph is then merged in part.
+/// Returns false if `control` stopped it or it passed `max_states`; the graph is then merged in part.
 pub fn first_fit<C: Criterion>(
     tree: &PrefixTree,
     graph: &mut Graph<'_, C>,
+    max_states: usize,
     control: &Control,
 ) -> bool {
     // A fold passes on the lesser rank, and so may reorder the queue.
@@ -31,7 +32,7 @@ pub fn first_fit<C: Criterion>(
         let Some(Reverse((_, blue))) = next.find(|entry| graph.blue(entry.0.1).open) else {
             return true;
         };
-        if control.should_stop() {
+        if control.should_stop() || graph.reds().len() > max_states {
             return false;
         }
 

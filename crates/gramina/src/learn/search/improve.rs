@@ -5,7 +5,7 @@ use std::time::Instant;
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::theory::{Problem, Scored};
+use super::theory::{Problem, Scored, Theory};
 use crate::Control;
 use crate::learn::merge::Beam;
 use crate::model::{Candidate, Table, Transition};
@@ -97,9 +97,16 @@ impl<'a> Improver<'a> {
     /// `patience` times the work that it took to find.
     pub fn run(&mut self, max_work: u64, patience: u64, control: &Control) {
         let (started, first) = (Instant::now(), self.work);
-        let least = 300 * self.problem.sample.size() as u64;
+        let least = 150 * patience * self.problem.sample.size() as u64;
         // The work that is left to do, and that the time limit leaves at the pace so far.
         let left = |this: &Self| {
+            // A sample many times the size of its DFA leaves little room for hidden mistakes.
+            let dense = this.problem.theory == Theory::Labels
+                && this
+                    .best
+                    .as_ref()
+                    .is_some_and(|best| best.bits < 0.15 * this.problem.plain_bits);
+            let least = if dense { least / 10 } else { least };
             let took = this.gained_at.saturating_sub(first).max(least).min(MAX_WAIT);
             let converged =
                 this.is_convincing() && this.work - this.gained_at.max(first) > patience * took;

@@ -1,4 +1,4 @@
-//! Three theories of where a labelled sample comes from. Each gives a merge criterion, and the
+//! Theories of where a sample comes from. Each gives a merge criterion, and the
 //! description length by which DFAs are ranked.
 
 use std::f64::consts::LN_2;
@@ -23,6 +23,8 @@ pub(crate) enum Theory {
     NoisyLabels { rate: f64, known: bool },
     /// The positive strings are random walks on the DFA, so their frequencies are evidence too.
     Walks,
+    /// The strings have no labels, and are independent draws from a PDFA.
+    Draws,
 }
 
 /// A DFA, and the bits that it takes to describe it and then the sample with its help.
@@ -95,8 +97,10 @@ impl<'a> Problem<'a> {
     pub fn new(theory: Theory, sample: &'a Sample) -> Self {
         // A repeat says nothing new about where a string leads. Counting repeats as walks made
         // DFAs memorise them: samples are seldom the independent draws that this would assume.
-        let tree = PrefixTree::weighted(sample, |example| {
-            u32::from(theory != Theory::Walks || example.label == Some(ACCEPT))
+        let tree = PrefixTree::weighted(sample, |example| match theory {
+            Theory::Draws => example.count,
+            Theory::Walks => u32::from(example.label == Some(ACCEPT)),
+            _ => 1,
         });
         let terms = Terms::new(tree.symbols(), Prior { evenness: 0.7, breadth: 0.6 });
         let label_bits = label_bits(sample);
@@ -144,7 +148,7 @@ impl<'a> Problem<'a> {
             Theory::NoisyLabels { rate, .. } => {
                 (run(tree, &Votes::new(self.sample, tree, rate), beam, start, control), 1)
             }
-            Theory::Walks => (
+            Theory::Walks | Theory::Draws => (
                 run(
                     tree,
                     &Evidence::new(tree, &self.terms),
@@ -174,7 +178,7 @@ impl<'a> Problem<'a> {
                 let others = self.sample.classes().names().len().max(2) as f64 - 1.0;
                 dfa_bits(&dfa, self.sample) + which / LN_2 + wrong * others.log2()
             }
-            Theory::Walks => self.walk_bits(dfa.table().clone()),
+            Theory::Walks | Theory::Draws => self.walk_bits(dfa.table().clone()),
         };
         Scored { dfa, bits, errors }
     }
@@ -208,7 +212,7 @@ impl<'a> Problem<'a> {
             Theory::NoisyLabels { .. } => {
                 (self.plain_bits / (50.0 * self.tree.symbols().max(1) as f64)) as usize + 4
             }
-            Theory::Walks => 50,
+            Theory::Walks | Theory::Draws => 50,
         }
     }
 

@@ -8,6 +8,7 @@ use crate::model::StateId;
 
 /// An entry of the work queue that, once done, is an entry of the undo log.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(super) struct Fold<D> {
     pub into: StateId,
     pub from: StateId,
@@ -62,9 +63,13 @@ impl<C: Criterion> Graph<'_, C> {
             }
             let (done, room) = queue.split_at_mut(tail);
             let level = &mut done[head..];
-            for (at, fold) in level.iter_mut().enumerate() {
+            while self.successors.len() < level.len() {
+                grow(&mut self.successors);
+            }
+            let successors = &mut self.successors[..level.len()];
+            for (at, (fold, successors)) in level.iter_mut().zip(&mut *successors).enumerate() {
                 let Some((into, from)) = resolve(fold.into, fold.from) else {
-                    (fold.from, fold.before) = (fold.into, nodes[fold.into as usize]);
+                    (fold.before, *successors) = (nodes[fold.into as usize], [u64::MAX; 2]);
                     continue;
                 };
                 let (before, other) = (nodes[into as usize], nodes[from as usize]);
@@ -72,6 +77,8 @@ impl<C: Criterion> Graph<'_, C> {
                     return (head + at, None);
                 };
                 *fold = Fold { into, from, before };
+                *successors =
+                    [0, 1].map(|a| u64::from(before.links[a]) | u64::from(other.links[a]) << 32);
                 let link = |a: usize| {
                     select_unpredictable(before.links[a] == NONE, other.links[a], before.links[a])
                 };
@@ -83,15 +90,11 @@ impl<C: Criterion> Graph<'_, C> {
                 return (tail, None);
             }
             let mut queued = 0;
-            for fold in level.iter() {
-                let dropped = if fold.into == fold.from { NONE } else { 0 };
-                for (ours, theirs) in
-                    fold.before.links.into_iter().zip(nodes[fold.from as usize].links)
-                {
-                    // Always written, and kept only if both exist: `NONE` alone has the top bit set.
-                    (room[queued].into, room[queued].from) = (ours, theirs);
-                    queued += (!(ours | theirs | dropped) >> 31) as usize;
-                }
+            for &pair in successors.as_flattened() {
+                // Always written, and kept only if both exist: `NONE` alone has the top bit set.
+                let next = &mut room[queued];
+                (next.into, next.from) = (pair as StateId, (pair >> 32) as StateId);
+                queued += usize::from(pair & (1 << 63 | 1 << 31) == 0);
             }
             (head, tail) = (tail, tail + queued);
         }

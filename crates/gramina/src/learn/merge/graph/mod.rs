@@ -71,6 +71,8 @@ pub struct Graph<'a, C: Criterion> {
     logged: usize,
     /// The part of `folds` that the latest trial or move wrote.
     latest: std::ops::Range<usize>,
+    /// Scratch space: on each symbol, the targets of the pairs in one level of a fold.
+    successors: Vec<[u64; 2]>,
     sieve: Sieve,
     colours: Vec<u32>,
     reds: Vec<StateId>,
@@ -87,6 +89,7 @@ impl<C: Criterion> Clone for Graph<'_, C> {
             edges: self.edges.clone(),
             folds: self.folds[..self.logged].to_vec(),
             latest: 0..0,
+            successors: Vec::new(),
             sieve: Sieve::default(),
             colours: self.colours.clone(),
             reds: self.reds.clone(),
@@ -112,6 +115,7 @@ impl<'a, C: Criterion> Graph<'a, C> {
             folds: Vec::new(),
             logged: 0,
             latest: 0..0,
+            successors: Vec::new(),
             sieve: Sieve::default(),
             colours: vec![WHITE; tree.nodes().len()],
             reds: Vec::new(),

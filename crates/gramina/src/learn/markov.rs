@@ -1,0 +1,64 @@
+//! k-testable languages in the strict sense, and Markov chains, their probabilistic form.
+
+use super::grams::Grams;
+use super::held_out::{bits_per_event, choose, tuning_folds};
+use super::{Options, SmoothingKind, smoothing};
+use crate::model::{Automaton, Distribution, Training};
+use crate::{Control, Sample};
+
+/// The longest n-grams to try unasked.
+const LONGEST: usize = 12;
+
+/// The k that predicts held-out strings best.
+pub(super) fn choose_k(sample: &Sample, control: &Control, training: &mut Training) -> usize {
+    let folds = tuning_folds(sample, control);
+    if folds.is_empty() {
+        return 2;
+    }
+    // Each length is counted from the one before, so they cannot be tried side by side.
+    let grams =
+        std::sync::Mutex::new(folds.iter().map(|fold| Grams::new(&fold.train)).collect::<Vec<_>>());
+    let attempt = |k: usize| {
+        let chains: Vec<_> = grams.lock().ok()?.iter_mut().map(|grams| grams.chain(k)).collect();
+        let bits = bits_per_event(&folds, chains.iter().map(|chain| chain as &dyn Distribution));
+        Some((format!("k = {k}"), chains[0].table().states(), bits, k))
+    };
+    choose(
+        &(1..=LONGEST).collect::<Vec<_>>(),
+        0.002,
+        attempt,
+        &control.share(0.7),
+        &mut training.candidates,
+    )
+    .unwrap_or(1)
+}
+
+pub(super) fn ktss(
+    sample: &Sample,
+    options: &Options,
+    control: &Control,
+    training: &mut Training,
+) -> Automaton {
+    let k = options.k.unwrap_or_else(|| choose_k(sample, control, training));
+    training.k = Some(k);
+    Automaton::Dfa(Grams::new(sample).chain(k).unsmoothed().support())
+}
+
+pub(super) fn markov(
+    sample: &Sample,
+    options: &Options,
+    control: &Control,
+    training: &mut Training,
+) -> Automaton {
+    let k = options.k.unwrap_or_else(|| choose_k(sample, control, training));
+    training.k = Some(k);
+    let chain = Grams::new(sample).chain(k);
+    if matches!(options.smoothing, None | Some(SmoothingKind::BackOff)) {
+        return Automaton::Markov(chain.into());
+    }
+    let folds = tuning_folds(sample, control);
+    let automata: Vec<_> =
+        folds.iter().map(|fold| Grams::new(&fold.train).chain(k).unsmoothed()).collect();
+    let smoothing = smoothing::fit(options.smoothing.as_slice(), sample, &folds, &automata);
+    Automaton::Pdfa(chain.unsmoothed().with_smoothing(smoothing).into())
+}

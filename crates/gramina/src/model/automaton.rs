@@ -1,0 +1,148 @@
+//! The kinds of automaton, and the conversions between them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Dfa, Distribution, Hmm, Markov, Mixture, Pdfa, Pnfa, Smoothing, StateId, Table};
+use crate::{Error, Result, Symbol};
+
+#[derive(Clone, Debug, Serialize, Deserialize, strum::EnumDiscriminants)]
+#[serde(rename_all = "kebab-case")]
+#[strum_discriminants(
+    name(Kind),
+    derive(strum::Display, strum::EnumString, strum::VariantNames),
+    strum(serialize_all = "kebab-case")
+)]
+pub enum Automaton {
+    Dfa(Dfa),
+    Pdfa(Box<Pdfa>),
+    Markov(Box<Markov>),
+    Pnfa(Pnfa),
+    /// An HMM that emits on states.
+    Hmm(Hmm),
+    /// An HMM that emits on transitions. It is held as the PNFA that [`Pnfa::emitting`] factors.
+    TransitionHmm(Pnfa),
+    Mixture(Mixture),
+}
+
+impl Automaton {
+    pub fn kind(&self) -> Kind {
+        self.into()
+    }
+
+    /// The transition function, if the automaton is deterministic.
+    pub fn table(&self) -> Option<&Table> {
+        match self {
+            Self::Dfa(dfa) => Some(dfa.table()),
+            Self::Pdfa(pdfa) => Some(pdfa.table()),
+            Self::Markov(chain) => Some(chain.table()),
+            _ => None,
+        }
+    }
+
+    /// The distribution over strings, if the automaton is probabilistic.
+    pub fn distribution(&self) -> Option<&dyn Distribution> {
+        match self {
+            Self::Dfa(_) => None,
+            Self::Pdfa(pdfa) => Some(pdfa.as_ref()),
+            Self::Markov(chain) => Some(chain.as_ref()),
+            Self::Pnfa(pnfa) | Self::TransitionHmm(pnfa) => Some(pnfa),
+            Self::Hmm(hmm) => Some(hmm),
+            Self::Mixture(mixture) => Some(mixture),
+        }
+    }
+
+    /// The size of the alphabet.
+    pub fn symbols(&self) -> usize {
+        self.table()
+            .map(Table::symbols)
+            .or(self.distribution().map(Distribution::symbols))
+            .unwrap_or(0)
+    }
+
+    /// The numbers of states and of transitions.
+    fn size(&self) -> (usize, usize) {
+        match self {
+            Self::Pnfa(pnfa) | Self::TransitionHmm(pnfa) => {
+                (pnfa.states(), (0..pnfa.states()).map(|q| pnfa.row(q).count()).sum())
+            }
+            Self::Hmm(hmm) => (hmm.states(), (0..hmm.states()).map(|q| hmm.moves(q).count()).sum()),
+            Self::Mixture(mixture) => mixture
+                .parts()
+                .map(|(_, part)| part.size())
+                .fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1)),
+            _ => self.table().map_or((0, 0), |table| (table.states(), table.transitions().len())),
+        }
+    }
+
+    pub fn states(&self) -> usize {
+        self.size().0
+    }
+
+    pub fn transitions(&self) -> usize {
+        self.size().1
+    }
+
+    /// Roughly the operations in giving the distribution of the next event and taking a step.
+    pub(crate) fn step_cost(&self) -> usize {
+        let events = self.symbols() + 20;
+        match self {
+            Self::Mixture(mixture) => mixture.parts().map(|(_, part)| part.step_cost()).sum(),
+            Self::Hmm(hmm) => self.transitions() + hmm.states() * events,
+            Self::Pdfa(pdfa) if !matches!(pdfa.smoothing(), Smoothing::ErrorCorrecting(_)) => {
+                10 * events
+            }
+            Self::Markov(_) => 10 * events,
+            _ => self.transitions() + 10 * events,
+        }
+    }
+
+    /// The likeliest path of `string` through an HMM or a PNFA, or its only path through a
+    /// deterministic automaton that does not back off. `None` if it has none.
+    pub fn path(&self, string: &[Symbol]) -> Option<Vec<StateId>> {
+        match self {
+            Self::Pnfa(pnfa) | Self::TransitionHmm(pnfa) => Some(pnfa.viterbi(string)?.0),
+            Self::Hmm(hmm) => Some(hmm.viterbi(string)?.0),
+            Self::Dfa(_) | Self::Pdfa(_) => string.iter().try_fold(vec![0], |mut path, &symbol| {
+                path.push(self.table()?.next(path[path.len() - 1], symbol)?);
+                Some(path)
+            }),
+            Self::Markov(_) | Self::Mixture(_) => None,
+        }
+    }
+
+    /// Whether some of its probability comes from smoothing, which conversions and drawings drop.
+    pub fn is_smoothed(&self) -> bool {
+        match self {
+            Self::Pdfa(pdfa) => !matches!(pdfa.smoothing(), Smoothing::None),
+            other => matches!(other, Self::Markov(_)),
+        }
+    }
+
+    /// The same distribution, less any smoothing, as another kind. As a DFA, it is the set of
+    /// strings that a deterministic model allows.
+    pub fn convert(&self, kind: Kind) -> Result<Self> {
+        match (self, kind) {
+            _ if self.kind() == kind => Ok(self.clone()),
+            (Self::Pdfa(pdfa), Kind::Dfa) => Ok(Self::Dfa(pdfa.support())),
+            (
+                Self::Markov(chain),
+                Kind::Dfa | Kind::Pdfa | Kind::Pnfa | Kind::Hmm | Kind::TransitionHmm,
+            ) => Self::Pdfa(chain.unsmoothed().into()).convert(kind),
+            (Self::Pdfa(pdfa), Kind::Pnfa | Kind::Hmm | Kind::TransitionHmm) => {
+                Self::Pnfa(Pnfa::from_pdfa(pdfa)?).convert(kind)
+            }
+            (Self::Hmm(hmm), Kind::Pnfa | Kind::TransitionHmm) => {
+                Self::Pnfa(hmm.to_pnfa()?).convert(kind)
+            }
+            (Self::Pnfa(pnfa) | Self::TransitionHmm(pnfa), Kind::Hmm) => {
+                Ok(Self::Hmm(pnfa.to_hmm()?))
+            }
+            (Self::Pnfa(pnfa), Kind::TransitionHmm) => Ok(Self::TransitionHmm(pnfa.clone())),
+            (Self::TransitionHmm(pnfa), Kind::Pnfa) => Ok(Self::Pnfa(pnfa.clone())),
+            _ => Err(Error::Model(format!(
+                "a model of kind {} has no equivalent of kind {kind}",
+                self.kind()
+            ))),
+        }
+    }
+}

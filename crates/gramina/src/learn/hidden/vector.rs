@@ -3,12 +3,14 @@
 //! They are inlined into code that is compiled for each instruction set and chosen at run time.
 //! Every sum has a fixed order, so all instruction sets give the same bits.
 
+use pulp::{Arch, Simd, WithSimd};
+
 pub(super) const LANES: usize = 16;
 
 /// Runs `work`, which must be marked `#[inline(always)]`, with the widest vectors at hand.
 #[inline(always)]
 pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
+    Arch::new().dispatch(work)
 }
 
 #[inline(always)]
@@ -45,71 +47,92 @@ pub(super) fn add_scaled(to: &mut [f32], scale: f32, from: &[f32]) {
     }
 }
 
-/// Runs a function on a vector's blocks in groups of 4, 2 or 1, whose size it takes as a constant,
+/// Runs a function on a row's vectors in groups of 4, 2 or 1, whose size it takes as a constant,
 /// so that a group stays in registers.
 macro_rules! in_groups {
-    ($blocks:expr, $function:ident($($argument:expr),*)) => {{
-        let (blocks, mut at) = ($blocks, 0);
-        while at + 4 <= blocks {
-            $function::<4>(at, blocks, $($argument),*);
+    ($width:expr, $function:ident($($argument:expr),*)) => {{
+        let (width, mut at) = ($width, 0);
+        while at + 4 <= width {
+            $function::<S, 4>(at, $($argument),*);
             at += 4;
         }
-        if at + 2 <= blocks {
-            $function::<2>(at, blocks, $($argument),*);
+        if at + 2 <= width {
+            $function::<S, 2>(at, $($argument),*);
             at += 2;
         }
-        if at < blocks {
-            $function::<1>(at, blocks, $($argument),*);
+        if at < width {
+            $function::<S, 1>(at, $($argument),*);
         }
     }};
 }
+
+// The two matrix loops name their vector instructions, because the compiler does not find them.
 
 /// Sets `to` to the sum of some rows of `matrix`, each times its weight.
 #[inline(always)]
 pub(super) fn combine_rows(to: &mut [f32], matrix: &[f32], rows: &[(u32, f32)]) {
     #[inline(always)]
-    fn group<const N: usize>(
+    fn group<S: Simd, const N: usize>(
         at: usize,
-        width: usize,
-        to: &mut [f32],
-        matrix: &[f32],
+        simd: S,
+        to: &mut [S::f32s],
+        matrix: &[S::f32s],
         rows: &[(u32, f32)],
     ) {
-        let mut sums = [[0.0; LANES]; N];
+        let mut sums = [simd.splat_f32s(0.0); N];
         for &(row, weight) in rows {
-            let row = &blocks(matrix)[row as usize * width + at..][..N];
+            let (row, weight) =
+                (&matrix[row as usize * to.len() + at..][..N], simd.splat_f32s(weight));
             for n in 0..N {
-                for i in 0..LANES {
-                    sums[n][i] += weight * row[n][i];
-                }
+                sums[n] = simd.add_f32s(sums[n], simd.mul_f32s(weight, row[n]));
             }
         }
-        blocks_mut(to)[at..at + N].copy_from_slice(&sums);
+        to[at..at + N].copy_from_slice(&sums);
     }
-    in_groups!(to.len() / LANES, group(to, matrix, rows));
+    struct Job<'a>(&'a mut [f32], &'a [f32], &'a [(u32, f32)]);
+    impl WithSimd for Job<'_> {
+        type Output = ();
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, simd: S) {
+            let (to, matrix) = (S::as_mut_simd_f32s(self.0).0, S::as_simd_f32s(self.1).0);
+            in_groups!(to.len(), group(simd, to, matrix, self.2));
+        }
+    }
+    Arch::new().dispatch(Job(to, matrix, rows));
 }
 
 /// Adds `from` to some rows of `matrix`, times each one's weight.
 #[inline(always)]
 pub(super) fn add_to_rows(matrix: &mut [f32], rows: &[(u32, f32)], from: &[f32]) {
     #[inline(always)]
-    fn group<const N: usize>(
+    fn group<S: Simd, const N: usize>(
         at: usize,
-        width: usize,
-        matrix: &mut [f32],
+        simd: S,
+        matrix: &mut [S::f32s],
         rows: &[(u32, f32)],
-        from: &[f32],
+        from: &[S::f32s],
     ) {
-        let from: [_; N] = std::array::from_fn(|n| blocks(from)[at + n]);
+        let part: [_; N] = std::array::from_fn(|n| from[at + n]);
         for &(row, weight) in rows {
-            for (row, from) in
-                blocks_mut(matrix)[row as usize * width + at..][..N].iter_mut().zip(&from)
-            {
-                *row = std::array::from_fn(|i| row[i] + weight * from[i]);
+            let (row, weight) =
+                (&mut matrix[row as usize * from.len() + at..][..N], simd.splat_f32s(weight));
+            for n in 0..N {
+                row[n] = simd.add_f32s(row[n], simd.mul_f32s(weight, part[n]));
             }
         }
     }
-    in_groups!(from.len() / LANES, group(matrix, rows, from));
+    struct Job<'a>(&'a mut [f32], &'a [(u32, f32)], &'a [f32]);
+    impl WithSimd for Job<'_> {
+        type Output = ();
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, simd: S) {
+            let (matrix, from) = (S::as_mut_simd_f32s(self.0).0, S::as_simd_f32s(self.2).0);
+            in_groups!(from.len(), group(simd, matrix, self.1, from));
+        }
+    }
+    Arch::new().dispatch(Job(matrix, rows, from));
 }
 
 /// Appends to `list` each place whose value is above `least`, with the value.

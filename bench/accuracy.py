@@ -12,7 +12,7 @@ from harness import ROOT, Bench, announce_flexfringe, flexfringe, header, row
 
 SOLVED = 0.99
 # No default was tuned on these seeds.
-FIRST_SEED = 21
+FIRST_SEED = 41
 
 
 def examples(path: Path) -> list[tuple[bool, list[str]]]:

@@ -38,7 +38,8 @@ def markov(bench: Bench) -> None:
     perplexities(bench, train, test, *runs)
     theirs = None
     if shutil.which("ngramcount"):
-        prepare = f"ngramsymbols {train} words && farcompilestrings --symbols=words {train} far"
+        prepare = f"ngramsymbols {train} words && farcompilestrings --fst_type=compact"
+        prepare += f" --symbols=words --keep_symbols {train} far"
         subprocess.run(prepare, shell=True, check=True, cwd=bench.scratch)
         script = "ngramcount --order=5 far counts && ngrammake --method=kneser_ney counts fst"
         theirs = bench.seconds(["/bin/sh", "-c", script])

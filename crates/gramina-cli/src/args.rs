@@ -87,6 +87,11 @@ impl Writing {
         Ok(())
     }
 
+    /// Whether some output needs the model to be one automaton.
+    pub fn draws(&self) -> bool {
+        self.output.iter().any(|path| self.export(path).is_ok_and(|export| export != Export::Json))
+    }
+
     pub fn uses_standard_output(&self) -> bool {
         self.output.iter().any(|path| is_standard(path))
     }

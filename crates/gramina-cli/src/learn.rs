@@ -103,6 +103,11 @@ impl Learn {
         if self.all.is_some() && self.method != Some(Method::Exact) {
             return Err(Error::Usage("--all is for --method exact".into()));
         }
+        if self.method == Some(Method::Mixture) && self.writing.draws() {
+            return Err(Error::Usage(
+                "a mixture is not one automaton; write it as .json only".into(),
+            ));
+        }
         self.writing.check(&self.files().map(|(path, _)| path).collect::<Vec<_>>())?;
         let control = self.effort.start()?;
         let sample = self.read()?;

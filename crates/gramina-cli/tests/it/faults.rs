@@ -49,6 +49,7 @@ fn bad_usage_has_status_2() {
     folder.fails("learn train.json --method alergia --alpha 2", 2, &["at most 1"]);
     folder.fails("learn train.json -o model.xyz", 2, &["model.xyz", ".json"]);
     folder.fails("learn train.json -o ./train.json", 2, &["also an input"]);
+    folder.fails("learn train.json --method mixture -o m.dot", 2, &["not one automaton"]);
     folder.fails("learn", 2, &["INPUT"]);
 }
 

@@ -2,8 +2,8 @@
 
 use super::grams::Grams;
 use super::held_out::{bits_per_event, choose, tuning_folds};
-use super::{Options, SmoothingKind, smoothing};
-use crate::model::{Automaton, Distribution, Training};
+use super::{Method, Options, SmoothingKind, smoothing};
+use crate::model::{Automaton, Distribution, Markov, Training};
 use crate::{Control, Sample};
 
 /// The longest n-grams to try unasked.
@@ -33,32 +33,30 @@ pub(super) fn choose_k(sample: &Sample, control: &Control, training: &mut Traini
     .unwrap_or(1)
 }
 
-pub(super) fn ktss(
-    sample: &Sample,
-    options: &Options,
-    control: &Control,
-    training: &mut Training,
-) -> Automaton {
-    let k = options.k.unwrap_or_else(|| choose_k(sample, control, training));
+/// The chain of the given k or, if there is none, of the best.
+fn chain(sample: &Sample, k: Option<usize>, control: &Control, training: &mut Training) -> Markov {
+    let k = k.unwrap_or_else(|| choose_k(sample, control, training));
     training.k = Some(k);
-    Automaton::Dfa(Grams::new(sample).chain(k).unsmoothed().support())
+    Grams::new(sample).chain(k)
 }
 
-pub(super) fn markov(
+pub(super) fn learn(
+    method: Method,
     sample: &Sample,
     options: &Options,
     control: &Control,
     training: &mut Training,
 ) -> Automaton {
-    let k = options.k.unwrap_or_else(|| choose_k(sample, control, training));
-    training.k = Some(k);
-    let chain = Grams::new(sample).chain(k);
+    let chain = chain(sample, options.k, control, training);
+    if method == Method::Ktss {
+        return Automaton::Dfa(chain.unsmoothed().support());
+    }
     if matches!(options.smoothing, None | Some(SmoothingKind::BackOff)) {
         return Automaton::Markov(chain.into());
     }
     let folds = tuning_folds(sample, control);
     let automata: Vec<_> =
-        folds.iter().map(|fold| Grams::new(&fold.train).chain(k).unsmoothed()).collect();
+        folds.iter().map(|fold| Grams::new(&fold.train).chain(chain.k()).unsmoothed()).collect();
     let smoothing = smoothing::fit(options.smoothing.as_slice(), sample, &folds, &automata);
     Automaton::Pdfa(chain.unsmoothed().with_smoothing(smoothing).into())
 }

@@ -57,8 +57,9 @@ pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Mo
         _ if method.uses_labels() => {
             Automaton::Dfa(dfa::learn(method, sample, options, control, &mut training)?)
         }
-        Method::Ktss => markov::ktss(sample, options, control, &mut training),
-        Method::Markov => markov::markov(sample, options, control, &mut training),
+        Method::Ktss | Method::Markov => {
+            markov::learn(method, sample, options, control, &mut training)
+        }
         Method::Hmm | Method::Pnfa => {
             hidden::learn(method, sample, options, control, &mut training)?
         }

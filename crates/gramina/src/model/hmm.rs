@@ -83,7 +83,11 @@ impl Hmm {
         let edges = (0..states).flat_map(|source| {
             hmm.moves(source).filter(|&(_, p)| p > 0.0).map(move |(target, _)| (source, target))
         });
-        require_ending((0..states).map(|state| hmm.end(state) > 0.0).collect(), edges)?;
+        require_ending(
+            &hmm.initial,
+            (0..states).map(|state| hmm.end(state) > 0.0).collect(),
+            edges,
+        )?;
         Ok(hmm)
     }
 

@@ -49,20 +49,32 @@ pub(super) fn unit(weights: impl Iterator<Item = f64> + Clone) -> Result<f64> {
     Ok(1.0 / total)
 }
 
-/// Fails unless every state is an `end` or has a path of `edges` to one.
+/// Fails if `edges` lead from an `initial` state to one from which they lead to none of the `ends`.
 pub(super) fn require_ending(
-    mut ends: Vec<bool>,
+    initial: &[f64],
+    ends: Vec<bool>,
     edges: impl Iterator<Item = (usize, usize)>,
 ) -> Result<()> {
-    let mut sources = vec![Vec::new(); ends.len()];
-    edges.for_each(|(source, target)| sources[target].push(source));
-    let mut pending: Vec<_> = (0..ends.len()).filter(|&state| ends[state]).collect();
-    while let Some(state) = pending.pop() {
-        pending.extend(
-            sources[state].iter().filter(|&&source| !std::mem::replace(&mut ends[source], true)),
-        );
+    let (mut targets, mut sources) = (vec![Vec::new(); ends.len()], vec![Vec::new(); ends.len()]);
+    for (source, target) in edges {
+        targets[source].push(target);
+        sources[target].push(source);
     }
-    require(ends.iter().all(|&ends| ends), "strings that reach some state never end")
+    let spread = |mut marked: Vec<bool>, neighbours: &[Vec<usize>]| {
+        let mut pending: Vec<_> = (0..marked.len()).filter(|&state| marked[state]).collect();
+        while let Some(state) = pending.pop() {
+            pending.extend(
+                neighbours[state]
+                    .iter()
+                    .filter(|&&next| !std::mem::replace(&mut marked[next], true)),
+            );
+        }
+        marked
+    };
+    let reached = spread(initial.iter().map(|&weight| weight > 0.0).collect(), &targets);
+    let sound =
+        reached.into_iter().zip(spread(ends, &sources)).all(|(reached, ends)| ends || !reached);
+    require(sound, "strings that reach some state never end")
 }
 
 impl Pnfa {
@@ -94,7 +106,7 @@ impl Pnfa {
             .iter()
             .enumerate()
             .flat_map(|(source, row)| row.iter().map(move |t| (source, t.target as usize)));
-        require_ending(ends.iter().map(|&end| end > 0.0).collect(), edges)?;
+        require_ending(&initial, ends.iter().map(|&end| end > 0.0).collect(), edges)?;
         Ok(Self { symbols, initial, ends, rows, initial_unit, units })
     }
 

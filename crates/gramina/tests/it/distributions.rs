@@ -238,3 +238,10 @@ fn models_with_state_beat_a_chain_where_they_should() {
     }
     assert!(learn(&train, Method::Pdfa).automaton.states() <= 8);
 }
+
+#[test]
+fn only_a_reachable_state_must_be_able_to_end() {
+    let pnfa =
+        |initial| Pnfa::new(1, initial, vec![1.0, 0.0], vec![vec![], vec![(0, 1, 1.0).into()]]);
+    assert!(pnfa(vec![1.0, 0.0]).is_ok() && pnfa(vec![0.9, 0.1]).is_err());
+}

@@ -100,16 +100,22 @@ impl<'a> Improver<'a> {
         let least = 150 * patience * self.problem.sample.size() as u64;
         // The work that is left to do, and that the time limit leaves at the pace so far.
         let left = |this: &Self| {
-            // A sample many times the size of its DFA leaves little room for hidden mistakes.
-            let dense = this.problem.theory == Theory::Labels
+            // A sample many times the size of its DFA leaves little room for hidden mistakes. A
+            // sparse one hides them well, so it gets a fair part of any time that the user gave.
+            let by_labels = this.problem.theory == Theory::Labels;
+            let dense = by_labels
                 && this
                     .best
                     .as_ref()
                     .is_some_and(|best| best.bits < 0.15 * this.problem.plain_bits);
+            let early = by_labels
+                && !dense
+                && control.time_left().is_some_and(|left| left > 2 * started.elapsed() / 3);
             let least = if dense { least / 10 } else { least };
             let took = this.gained_at.saturating_sub(first).max(least).min(MAX_WAIT);
-            let converged =
-                this.is_convincing() && this.work - this.gained_at.max(first) > patience * took;
+            let converged = !early
+                && this.is_convincing()
+                && this.work - this.gained_at.max(first) > patience * took;
             let pace = (this.work - first + 1) as f64 / started.elapsed().as_secs_f64();
             let by_time =
                 control.time_left().map_or(u64::MAX, |time| (time.as_secs_f64() * pace) as u64 + 1);

@@ -46,7 +46,7 @@ pub(super) fn search(
         Some(noise) => (with_noise(sample, noise, max_states, searching), None),
         None => without_noise(sample, max_states, searching, training),
     };
-    training.stopped_early |= searching.should_stop();
+    training.stopped_early |= searching.should_stop() && !training.proved_minimal;
     let beam = improver.beam(4, WORK / 4);
     let best = improver.best?;
     let validation = validation.or_else(|| relearn(&improver.problem, &best, beam, control));

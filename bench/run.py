@@ -13,7 +13,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 import accuracy
+import asking
+import jobs
 import language
+import scale
 import speed
 from harness import ROOT, Bench
 
@@ -39,6 +42,17 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     "pdfa": language.pdfa,
     "mixture": language.mixture,
     "baum-welch": language.baum_welch,
+    "hdfs": jobs.hdfs,
+    "chromosomes": jobs.chromosomes,
+    "logs": jobs.logs,
+    "python": jobs.python,
+    "incremental": asking.incremental,
+    "query": asking.query,
+    "scale": scale.scale,
+    "events": scale.events,
+    "streaming": scale.streaming,
+    "hostile": scale.hostile,
+    "limits": scale.limits,
 }
 
 

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use clap::Args;
 use gramina::eval::expectations;
 use gramina::format::load;
+use gramina::format::text::estimate;
+use gramina::model::Kind;
 use gramina::{Control, EMPTY_STRING, Model, Result, Split, printable};
 use serde_json::json;
 
-use crate::show::{estimate, print};
+use crate::show::print;
 
 /// Test two DFAs for equivalence, or measure the KL divergence of A from B
 ///
@@ -29,7 +31,15 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let (a, b) = (load(&self.a)?, load(&self.b)?);
+        let open = |path| {
+            let model = load(path)?;
+            Ok(if model.automaton.kind() == Kind::Nfa {
+                model.with_automaton(model.automaton.convert(Kind::Dfa)?)
+            } else {
+                model
+            })
+        };
+        let (a, b): (Model, Model) = (open(&self.a)?, open(&self.b)?);
         if a.dfa().is_none() || b.dfa().is_none() {
             let kl = expectations(&a, &b, &mut Control::default().rng(0))?.divergence;
             return match (self.json, kl.value.is_finite()) {

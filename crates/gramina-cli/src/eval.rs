@@ -3,17 +3,24 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use gramina::eval::{Confusion, Perplexity};
+use gramina::eval::{Confusion, Coverage, Perplexity};
+use gramina::format::text::{columns, count};
 use gramina::format::{Input, load};
-use gramina::model::{Dfa, Distribution};
-use gramina::{Class, Error, Model, REJECT, Result, printable};
+use gramina::model::{Distribution, Judge};
+use gramina::{ACCEPT, Class, Error, Model, REJECT, Result, printable};
 use serde_json::{Value, json};
 
 use crate::apply::each_string;
-use crate::args::Reading;
-use crate::show::{columns, count, note, print};
+use crate::reading::Reading;
+use crate::show::{note, print};
+
+/// The most unused parts of a DFA that the text names.
+const NAMED: usize = 20;
 
 /// Measure a model on test strings: accuracy, or perplexity
+///
+/// For a DFA it also says whether the positive strings are structurally complete: whether they use
+/// every transition, and end in every accepting state. Strings without labels get only that.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -21,7 +28,7 @@ Examples:
   gramina eval model.json test.txt --json")]
 pub struct Eval {
     model: PathBuf,
-    /// A file of strings, or - for standard input; a DFA needs their labels
+    /// A file of strings, or - for standard input
     input: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -34,8 +41,8 @@ impl Eval {
     pub fn run(self) -> Result<()> {
         let model = load(&self.model)?;
         let input = self.reading.queries(&self.input)?;
-        let (text, object) = match (model.dfa(), model.automaton.distribution()) {
-            (Some(dfa), _) => accuracy(&model, dfa, input)?,
+        let (text, object) = match (Judge::new(&model.automaton), model.automaton.distribution()) {
+            (Some(judge), _) => accuracy(&model, judge, input)?,
             (_, Some(distribution)) => perplexity(&model, distribution, input)?,
             _ => unreachable!("every model classifies or gives probabilities"),
         };
@@ -43,14 +50,21 @@ impl Eval {
     }
 }
 
-fn accuracy(model: &Model, dfa: &Dfa, input: Input) -> Result<(String, Value)> {
+fn accuracy(model: &Model, mut judge: Judge<'_>, input: Input) -> Result<(String, Value)> {
     let (file, mut confusion, mut unlabelled) =
         (input.name().to_owned(), Confusion::default(), 0u64);
     // Classes that training never saw follow the model's own, and are always predicted wrong.
     let mut names = model.classes.names().to_vec();
+    let mut coverage = model.dfa().filter(|_| model.classes.is_polar()).map(Coverage::new);
     each_string(model, input, |record, string| {
+        if let Some(coverage) = coverage
+            .as_mut()
+            .filter(|_| record.label.is_none_or(|label| model.classes.class(label) == Some(ACCEPT)))
+        {
+            coverage.add(string);
+        }
         let Some(label) = record.label else {
-            unlabelled += 1;
+            unlabelled += u64::from(record.count);
             return Ok(());
         };
         let known = model
@@ -67,9 +81,19 @@ fn accuracy(model: &Model, dfa: &Dfa, input: Input) -> Result<(String, Value)> {
             )));
         }
         names.extend(known.is_none().then(|| label.to_owned()));
-        confusion.add(known.unwrap_or(names.len() as Class - 1), dfa.classify(string), 1);
+        confusion.add(
+            known.unwrap_or(names.len() as Class - 1),
+            judge.classify(string),
+            record.count,
+        );
         Ok(())
     })?;
+    let completeness = coverage.map(|coverage| completeness(model, &coverage));
+    if let (0, Some((text, mut object))) = (confusion.strings(), completeness.clone()) {
+        note(format_args!("note: {file} has no labels, so there is no accuracy to measure"));
+        object["strings"] = json!(unlabelled);
+        return Ok((text, object));
+    }
     if confusion.strings() == 0 {
         return Err(Error::Data(format!(
             "{file} has no labels to measure against; `gramina predict` gives the model's own"
@@ -94,10 +118,46 @@ fn accuracy(model: &Model, dfa: &Dfa, input: Input) -> Result<(String, Value)> {
     let rows = names
         .zip(&matrix)
         .map(|(name, row)| [name].into_iter().chain(row.iter().map(u64::to_string)).collect());
-    Ok((
-        format!("{text}\n\n{}", columns(&[header].into_iter().chain(rows).collect::<Vec<_>>())),
-        object,
-    ))
+    text += &format!("\n\n{}", columns(&[header].into_iter().chain(rows).collect::<Vec<_>>()));
+    if let Some((more, Value::Object(keys))) = completeness {
+        text += &format!("\n\n{more}");
+        keys.into_iter().for_each(|(key, value)| object[key] = value);
+    }
+    Ok((text, object))
+}
+
+fn completeness(model: &Model, coverage: &Coverage<'_>) -> (String, Value) {
+    let (transitions, states) = (coverage.unused_transitions(), coverage.unused_accepting());
+    let complete = transitions.is_empty() && states.is_empty();
+    let named =
+        || transitions.iter().map(|&(source, t)| (source, model.alphabet.name(t.symbol), t.target));
+    let mut text = format!(
+        "The positive strings are {}structurally complete for this DFA",
+        if complete { "" } else { "not " }
+    );
+    let mut list =
+        |what: &str, all: Vec<String>| {
+            let more = if all.len() > NAMED {
+                format!(", and {} more", all.len() - NAMED)
+            } else {
+                String::new()
+            };
+            text.extend((!all.is_empty()).then(|| {
+                format!("\nUnused {what}: {}{more}", all[..all.len().min(NAMED)].join(", "))
+            }));
+        };
+    list(
+        "transitions",
+        named()
+            .map(|(source, symbol, target)| format!("{source} on {} → {target}", printable(symbol)))
+            .collect(),
+    );
+    list("accepting states", states.iter().map(u32::to_string).collect());
+    let transitions: Value = named().map(|(source, symbol, target)| json!({"source": source, "symbol": symbol, "target": target})).collect();
+    (
+        text,
+        json!({"structurally_complete": complete, "unused_transitions": transitions, "unused_accepting_states": states}),
+    )
 }
 
 fn perplexity(
@@ -109,8 +169,8 @@ fn perplexity(
     let (mut total, mut negative) = (Perplexity::default(), 0u64);
     each_string(model, input, |record, string| {
         match record.label.and_then(|label| model.classes.class(label)) {
-            Some(REJECT) => negative += 1,
-            _ => total.add(string.len(), cursor.log2_prob(string), 1),
+            Some(REJECT) => negative += u64::from(record.count),
+            _ => total.add(string.len(), cursor.log2_prob(string), record.count),
         }
         Ok(())
     })?;

@@ -7,14 +7,15 @@ use gramina::format::load;
 use gramina::model::Kind;
 use gramina::{Error, Result};
 
-use crate::args::{Writing, choice};
+use crate::args::choice;
 use crate::show::note;
+use crate::writing::Writing;
 
 /// Draw a model or convert it
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  gramina export model.json -o model.dot
+  gramina export model.json -o model.svg -o report.html
   gramina export hmm.json --as pnfa -o pnfa.json
   gramina export model.json --to dot | dot -Tpdf > model.pdf")]
 pub struct Export {
@@ -22,6 +23,9 @@ pub struct Export {
     /// Convert it to another kind of automaton first
     #[arg(long = "as", value_name = "KIND", value_parser = choice::<Kind>(), ignore_case = true)]
     kind: Option<Kind>,
+    /// Of a classifier, take the model of this class
+    #[arg(long, value_name = "LABEL")]
+    class: Option<String>,
     #[command(flatten)]
     writing: Writing,
 }
@@ -36,12 +40,16 @@ impl Export {
         }
         self.writing.check(&[&self.model])?;
         let mut model = load(&self.model)?;
+        if let Some(label) = &self.class {
+            model = model.of_class(label)?;
+        }
         if let Some(kind) = self.kind.filter(|&kind| kind != model.automaton.kind()) {
             if model.automaton.is_smoothed() {
                 note(format_args!("note: the {kind} holds the automaton without its smoothing"));
             }
-            model.automaton = model.automaton.convert(kind)?;
+            model = model.with_automaton(model.automaton.convert(kind)?);
         }
-        self.writing.write(&model)
+        self.writing.check_kind(model.automaton.kind())?;
+        self.writing.write(&model, &[])
     }
 }

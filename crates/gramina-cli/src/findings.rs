@@ -1,51 +1,28 @@
 //! What learning found out about the sample, in words.
 
-use gramina::model::{Training, Verdict};
+use gramina::format::text::{columns, count, percent, summary, transition_table};
+use gramina::model::Step;
 use gramina::{Model, Result, Sample, printable};
 
-use crate::show::{columns, count, transition_table};
+/// The most transitions that an overview lists.
+const SMALL: usize = 40;
 
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
+/// The summary, and the transitions if they are few.
+pub fn overview(model: &Model) -> String {
+    if model.automaton.transitions().max(model.alphabet.len()) > SMALL {
+        return summary(model);
+    }
+    format!("{}\n\n{}", summary(model), transition_table(model))
 }
 
-/// Whether a DFA is minimal, and whether to trust it.
-pub fn verdict(training: &Training) -> Vec<String> {
-    let mut lines = Vec::new();
-    if training.proved_minimal {
-        lines.push("Proved minimal: no smaller complete DFA agrees with the sample".into());
-    } else if let Some(bound) = training.lower_bound {
-        lines.push(format!(
-            "Not proved minimal: any complete DFA that agrees with the sample has at least {}",
-            count(bound, "state")
-        ));
-    }
-    let Some(verdict @ Verdict { bits, plain_bits, accuracy, guessing }) = training.verdict else {
-        return lines;
+/// Each decision of a trace, after the merges tried for it.
+pub fn steps(trace: &[Step]) -> String {
+    let step = |(number, step): (usize, &Step)| {
+        let attempts: String =
+            step.attempts.iter().map(|attempt| format!("  {attempt}\n")).collect();
+        format!("Step {number}\n{attempts}  So {}", step.outcome)
     };
-    let sizes = format!("{bits:.0} bits with the DFA, {plain_bits:.0} without");
-    lines.push(if verdict.compresses() {
-        format!("It compresses the sample: {sizes}")
-    } else {
-        format!("It does not compress the sample ({sizes}), so it may only memorise it: more strings would tell")
-    });
-    if let Some((accuracy, guessing)) = accuracy.zip(guessing) {
-        let warning = if accuracy - guessing < 0.2 * (1.0 - guessing) {
-            ". Do not rely on this model"
-        } else {
-            ""
-        };
-        let noise =
-            if training.noise.is_some() { ", against labels as noisy as these" } else { "" };
-        lines.push(format!(
-            "Estimated accuracy on new strings: {}{noise} (guessing gives {}){warning}",
-            percent(accuracy),
-            percent(guessing)
-        ));
-    } else if training.method == "search" {
-        lines.push("Its accuracy on new strings could not be estimated".into());
-    }
-    lines
+    trace.iter().enumerate().skip(1).map(step).collect::<Vec<_>>().join("\n")
 }
 
 /// The training strings that a DFA disagrees with.

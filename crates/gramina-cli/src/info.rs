@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use gramina::eval::expectations;
 use gramina::format::load;
-use gramina::model::Candidate;
-use gramina::{Control, Result, printable};
+use gramina::format::text::{self, candidates, columns, estimate};
+use gramina::{Control, Result};
 use serde_json::json;
 
-use crate::show::{self, columns, estimate, print};
+use crate::show::print;
 
 /// Show what a model is, how it was learned, and its transition table
 #[derive(Args)]
@@ -37,18 +37,13 @@ impl Info {
                 )
             });
             let parts = [
-                Some(show::summary(&model) + &averages.unwrap_or_default()),
-                candidates(&model.training.candidates),
-                Some(show::transition_table(&model)),
+                Some(text::summary(&model) + &averages.unwrap_or_default()),
+                candidates(&model.training.candidates).as_deref().map(columns),
+                Some(text::transition_table(&model)),
             ];
             return print(parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n"));
         }
-        let mut object = json!(model.training);
-        object["kind"] = json!(model.automaton.kind().to_string());
-        object["states"] = json!(model.automaton.states());
-        object["transitions"] = json!(model.automaton.transitions());
-        object["alphabet"] = json!(model.alphabet);
-        object["symbols"] = json!(model.split);
+        let mut object = text::facts(&model);
         for (key, estimate) in expected
             .iter()
             .flat_map(|e| [("entropy_bits", e.entropy), ("expected_length", e.length)])
@@ -56,20 +51,6 @@ impl Info {
             object[key] = json!(estimate.value);
             object[format!("{key}_error")] = json!(estimate.error);
         }
-        if model.dfa().is_some() {
-            object["labels"] = json!(model.classes.names());
-        }
         print(object)
     }
-}
-
-fn candidates(candidates: &[Candidate]) -> Option<String> {
-    let header =
-        vec!["tried".into(), "states".into(), printable(&candidates.first()?.measure).into_owned()];
-    let rows = candidates.iter().map(|candidate| {
-        let score =
-            format!("{:.3}{}", candidate.score, if candidate.chosen { " (chosen)" } else { "" });
-        vec![printable(&candidate.name).into_owned(), candidate.states.to_string(), score]
-    });
-    Some(columns(&[header].into_iter().chain(rows).collect::<Vec<_>>()))
 }

@@ -4,19 +4,19 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use gramina::format::text::number;
 use gramina::format::{Output, load};
-use gramina::model::{Cursor, Kind};
-use gramina::{Class, Error, Model, Result, printable};
-use serde_json::json;
+use gramina::model::{Judge, Kind};
+use gramina::{Error, Result, printable};
+use serde_json::{Value, json};
 
-use crate::apply::each_string;
-use crate::args::Reading;
-use crate::show::number;
+use crate::apply::{each_string, events_json, events_text};
+use crate::reading::Reading;
 
 /// Give each string its label or its probability
 ///
-/// Prints a row for each string, in order: its line number, a tab, and the label or the base-2
-/// logarithm of the probability.
+/// Prints a row for each string, in order: its id or line number, a tab, and the label or the
+/// base-2 logarithm of the probability. A classifier adds the label's posterior probability.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -43,10 +43,15 @@ pub struct Predict {
 impl Predict {
     pub fn run(self) -> Result<()> {
         let model = load(&self.model)?;
-        if self.next && model.dfa().is_some() {
+        if self.next && model.automaton.distribution().is_none() {
             return Err(Error::Usage("--next needs a probabilistic model".into()));
         }
-        if self.path && matches!(model.automaton.kind(), Kind::Markov | Kind::Mixture) {
+        if self.path
+            && matches!(
+                model.automaton.kind(),
+                Kind::Nfa | Kind::Markov | Kind::Mixture | Kind::Classifier
+            )
+        {
             return Err(Error::Usage(format!(
                 "--path does not apply to a {} model",
                 model.automaton.kind()
@@ -55,6 +60,7 @@ impl Predict {
         let input = self.reading.queries(&self.input)?;
         let mut output = Output::create(Path::new("-"))?;
         let mut cursor = model.automaton.distribution().map(|distribution| distribution.cursor());
+        let mut judge = Judge::new(&model.automaton);
         let spell = |name: &String| {
             if self.json { json!(name).to_string() } else { printable(name).into_owned() }
         };
@@ -64,14 +70,33 @@ impl Predict {
         let (prediction, log2_prob) = (key("prediction"), key("log2_prob"));
         // Rows are put together by hand: general formatting would take longer than predicting.
         each_string(&model, input, |record, string| {
-            let class: Option<Class> = model.dfa().map(|dfa| dfa.classify(string));
+            let class = judge.as_mut().map(|judge| judge.classify(string));
             let bits = cursor.as_mut().map(|cursor| cursor.log2_prob(string));
             output.write(|out| {
                 out.write_all(open.as_bytes())?;
-                serde_json::to_writer(&mut *out, &record.place.line)?;
+                match record.id {
+                    Some(id) if self.json => serde_json::to_writer(&mut *out, id)?,
+                    Some(id) => out.write_all(printable(id).as_bytes())?,
+                    None => serde_json::to_writer(&mut *out, &record.place.line)?,
+                }
                 if let Some(class) = class {
                     out.write_all(prediction.as_bytes())?;
                     out.write_all(labels[class as usize].as_bytes())?;
+                    let posteriors = judge.as_ref().map_or(&[][..], Judge::posteriors);
+                    match posteriors.get(class as usize) {
+                        Some(own) if self.json => {
+                            let all: Value = model
+                                .classes
+                                .names()
+                                .iter()
+                                .cloned()
+                                .zip(posteriors.iter().copied())
+                                .collect();
+                            write!(out, ",\"posterior\":{},\"posteriors\":{all}", json!(own))?;
+                        }
+                        Some(&own) => write!(out, "\t{}", number(own))?,
+                        None => {}
+                    }
                 }
                 if let Some(bits) = bits {
                     out.write_all(log2_prob.as_bytes())?;
@@ -85,39 +110,17 @@ impl Predict {
                     write!(out, "{}{}", key("path"), json!(model.automaton.path(string)))?;
                 }
                 if let Some(cursor) = cursor.as_deref().filter(|_| self.next) {
-                    write!(out, "{}{}", key("next"), following(&model, cursor, self.json))?;
+                    let events = cursor.likeliest(model.alphabet.len());
+                    let next = if self.json {
+                        events_json(&model, &events).to_string()
+                    } else {
+                        events_text(&model, &events[..events.len().min(10)])
+                    };
+                    write!(out, "{}{next}", key("next"))?;
                 }
                 out.write_all(close.as_bytes())
             })
         })?;
         output.commit()
     }
-}
-
-/// What may come next, the likeliest first: all of it as JSON, or the first ten as text.
-fn following(model: &Model, cursor: &dyn Cursor, json: bool) -> String {
-    let unknown = model.alphabet.unknown();
-    let mut events = vec![0.0; model.alphabet.len() + 2];
-    cursor.next(&mut events);
-    let mut events: Vec<_> = (0..).zip(events).filter(|&(_, p)| p > 0.0).collect();
-    events.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let special =
-        |event| (event >= unknown).then_some(if event == unknown { "unknown" } else { "end" });
-    if json {
-        let entry = |&(event, p): &_| match special(event) {
-            Some(name) => json!({"symbol": null, "prob": p, name: true}),
-            None => json!({"symbol": model.alphabet.name(event), "prob": p}),
-        };
-        return json!(events.iter().map(entry).collect::<Vec<_>>()).to_string();
-    }
-    let name = |event| {
-        special(event)
-            .map_or(printable(model.alphabet.name(event)), |name| format!("({name})").into())
-    };
-    events
-        .iter()
-        .take(10)
-        .map(|&(event, p)| format!("{} {}", name(event), number(p)))
-        .collect::<Vec<_>>()
-        .join(", ")
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use gramina::format::{Output, load, write_line};
+use gramina::format::{Output, StringWriter, load};
+use gramina::learn::characteristic_sample;
 use gramina::model::Sampler;
 use gramina::{Control, Result};
 
@@ -12,7 +13,8 @@ use gramina::{Control, Result};
 #[command(after_help = "\
 Examples:
   gramina sample model.json -n 5
-  gramina sample dfa.json -n 1000 --labelled -o train.txt")]
+  gramina sample dfa.json -n 1000 --labelled -o train.txt
+  gramina sample '(ba*a)*' --characteristic")]
 pub struct Sample {
     model: PathBuf,
     /// How many strings to draw
@@ -21,6 +23,9 @@ pub struct Sample {
     /// Draw a DFA's rejected strings too, and label each string
     #[arg(long, alias = "labeled")]
     labelled: bool,
+    /// Write labelled strings from which RPNI is sure to learn this DFA
+    #[arg(long, conflicts_with = "n")]
+    characteristic: bool,
     /// The seed of all random choices
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -33,14 +38,23 @@ impl Sample {
     pub fn run(self) -> Result<()> {
         Output::check(&self.output, [self.model.as_path()])?;
         let model = load(&self.model)?;
+        let mut writer = StringWriter::new(
+            &model,
+            self.labelled || self.characteristic,
+            &self.output.to_string_lossy(),
+        )?;
+        let mut output = Output::create(&self.output)?;
+        if self.characteristic {
+            for (string, accepted) in characteristic_sample(&model)? {
+                output.write(|out| writer.write(out, &string, Some(accepted.into())))?;
+            }
+            return output.commit();
+        }
         let mut sampler = Sampler::new(&model, self.labelled)?;
         let (mut rng, mut string) = (Control::default().with_seed(self.seed).rng(0), Vec::new());
-        let mut output = Output::create(&self.output)?;
-        for nth in 0..self.n {
+        for _ in 0..self.n {
             let class = sampler.draw(&mut rng, &mut string)?;
-            output.write(|out| {
-                write_line(out, &model, &string, class.filter(|_| self.labelled), (nth, self.n))
-            })?;
+            output.write(|out| writer.write(out, &string, class))?;
         }
         output.commit()
     }

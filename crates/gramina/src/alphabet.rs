@@ -38,21 +38,27 @@ pub enum Text<'a> {
     Plain(&'a str),
     /// Symbols with spaces between them.
     Words(&'a str),
+    /// Symbols that may hold anything, spaces included.
+    List(&'a [&'a str]),
 }
 
 impl<'a> Text<'a> {
     /// Its symbols; `split` applies to plain text only.
     #[inline(always)]
     pub fn symbols(self, split: Split) -> impl Iterator<Item = &'a str> {
-        let (text, by_char) = match self {
-            Self::Plain(text) => (text, split == Split::Chars),
-            Self::Words(text) => (text, false),
+        let (text, by_char, list) = match self {
+            Self::Plain(text) => (text, split == Split::Chars, &[][..]),
+            Self::Words(text) => (text, false, &[][..]),
+            Self::List(list) => ("", false, list),
         };
-        let (bytes, mut at) = (text.as_bytes(), 0);
+        let (bytes, mut at, mut list) = (text.as_bytes(), 0, list.iter());
         // Two plain loops over bytes: the library's splitters take twice as long on short words.
         std::iter::from_fn(
             #[inline(always)]
             move || {
+                if bytes.is_empty() {
+                    return list.next().copied();
+                }
                 while bytes.get(at)?.is_ascii_whitespace() && !by_char {
                     at += 1;
                 }
@@ -140,7 +146,11 @@ impl Interner {
 /// A set of symbols, ordered as text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>", into = "Vec<String>")]
-pub struct Alphabet(Interner);
+pub struct Alphabet {
+    interner: Interner,
+    /// The most words in a name.
+    words: usize,
+}
 
 impl Alphabet {
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
@@ -150,11 +160,12 @@ impl Alphabet {
         for name in names {
             interner.intern(name);
         }
-        Self(interner)
+        let words = interner.names.iter().map(|name| name.split_ascii_whitespace().count()).max();
+        Self { interner, words: words.unwrap_or(1) }
     }
 
     pub fn len(&self) -> usize {
-        self.0.names.len()
+        self.interner.names.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -162,7 +173,7 @@ impl Alphabet {
     }
 
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.names.iter().map(String::as_str)
+        self.interner.names.iter().map(String::as_str)
     }
 
     /// The one symbol that stands for everything outside the alphabet.
@@ -173,11 +184,49 @@ impl Alphabet {
     /// The symbol called `name`, or [`Self::unknown`].
     #[inline(always)]
     pub fn symbol(&self, name: &str) -> Symbol {
-        self.0.get(name).unwrap_or(self.unknown())
+        self.interner.get(name).unwrap_or(self.unknown())
     }
 
     pub fn name(&self, symbol: Symbol) -> &str {
-        self.0.names.get(symbol as usize).map_or("\u{fffd}", String::as_str)
+        self.interner.names.get(symbol as usize).map_or("\u{fffd}", String::as_str)
+    }
+
+    /// Replaces `string` with the symbols of `text`.
+    #[inline]
+    pub fn encode(&self, text: Text<'_>, split: Split, string: &mut Vec<Symbol>) {
+        string.clear();
+        match text {
+            Text::Plain(text) if self.words > 1 => {
+                string.extend(self.phrases(text).map(|name| self.symbol(name)))
+            }
+            _ => text.symbols(split).for_each(|name| string.push(self.symbol(name))),
+        }
+    }
+
+    /// The names of the symbols that [`Self::encode`] gives.
+    pub fn split<'a>(&self, text: Text<'a>, split: Split) -> Vec<&'a str> {
+        match text {
+            Text::Plain(text) if self.words > 1 => self.phrases(text).collect(),
+            _ => text.symbols(split).collect(),
+        }
+    }
+
+    /// Splits text where names hold spaces: the longest name wins, and commas may part them.
+    fn phrases<'a>(&self, mut text: &'a str) -> impl Iterator<Item = &'a str> {
+        let parts = |c: char| c.is_ascii_whitespace() || c == ',';
+        std::iter::from_fn(move || {
+            text = text.trim_start_matches(parts);
+            let ends = text
+                .match_indices(parts)
+                .map(|(at, _)| at)
+                .take(8 * self.words)
+                .chain([text.len()]);
+            let known = ends.filter(|&end| self.interner.get(&text[..end]).is_some()).last();
+            let unknown = || text.find(',').or(text.find(parts)).unwrap_or(text.len());
+            let name;
+            (name, text) = text.split_at(known.unwrap_or_else(unknown));
+            (!name.is_empty()).then_some(name)
+        })
     }
 
     /// `string` as it is written on a line.
@@ -185,7 +234,7 @@ impl Alphabet {
         let names: Vec<&str> = string.iter().map(|&symbol| self.name(symbol)).collect();
         match split {
             _ if names.is_empty() => EMPTY_STRING.into(),
-            Split::Words => names.join(" "),
+            Split::Words => names.join(if self.words > 1 { ", " } else { " " }),
             Split::Chars => names.concat(),
         }
     }
@@ -193,7 +242,7 @@ impl Alphabet {
 
 impl PartialEq for Alphabet {
     fn eq(&self, other: &Self) -> bool {
-        self.0.names == other.0.names
+        self.interner.names == other.interner.names
     }
 }
 
@@ -208,6 +257,6 @@ impl TryFrom<Vec<String>> for Alphabet {
 
 impl From<Alphabet> for Vec<String> {
     fn from(alphabet: Alphabet) -> Self {
-        alphabet.0.names
+        alphabet.interner.names
     }
 }

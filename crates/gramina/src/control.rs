@@ -47,8 +47,13 @@ impl Control {
         self.stopped.store(true, Ordering::Relaxed);
     }
 
+    /// Whether [`Self::stop`] has been called.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+
     pub fn should_stop(&self) -> bool {
-        self.stopped.load(Ordering::Relaxed) || self.time_left() == Some(Duration::ZERO)
+        self.is_stopped() || self.time_left() == Some(Duration::ZERO)
     }
 
     pub(crate) fn time_left(&self) -> Option<Duration> {

@@ -35,6 +35,19 @@ impl Folder {
         command
     }
 
+    /// Runs a line of shell, with the command on the path.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Output {
+        let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_gramina")).parent().unwrap();
+        let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+        Command::new("sh")
+            .args(["-c", line])
+            .env("PATH", path)
+            .current_dir(&self.0)
+            .output()
+            .unwrap()
+    }
+
     pub fn run(&self, arguments: &str, input: &str) -> Output {
         let mut child = self.command(arguments).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();

@@ -1,6 +1,11 @@
 //! Tests of the command, run as a user runs it.
 
+#[cfg(unix)]
+mod asking;
 mod commands;
 mod common;
+#[cfg(unix)]
+mod docs;
 mod faults;
-mod readme;
+mod logs;
+mod stored;

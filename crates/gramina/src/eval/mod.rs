@@ -1,9 +1,13 @@
-//! Measuring models: metrics, and splits of a sample.
+//! Measuring models: metrics, splits of a sample, and what a sample can tell.
 
+mod coverage;
 mod divergence;
 mod folds;
+mod lattice;
 mod metrics;
 
+pub use coverage::Coverage;
 pub use divergence::{Estimate, Expectations, expectations};
 pub use folds::{Fold, distinct_folds, folds};
+pub use lattice::{Lattice, Quotient};
 pub use metrics::{Confusion, Perplexity};

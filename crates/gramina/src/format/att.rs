@@ -1,12 +1,13 @@
-//! Acceptors in AT&T text format, as OpenFst prints them.
+//! Acceptors in AT&T text format, as OpenFst prints and compiles them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::listing::{UNKNOWN, listing, plain};
 use super::source::Source;
 use crate::alphabet::Interner;
 use crate::error::quoted;
-use crate::model::{Automaton, Dfa, Table, Training, Transition};
-use crate::{Alphabet, Class, Classes, Error, Model, Result, Split};
+use crate::model::{Automaton, Dfa, Table, Transition};
+use crate::{Alphabet, Class, Error, Model, Result};
 
 const EPSILON: [&str; 4] = ["<eps>", "<epsilon>", "@0@", "@_EPSILON_SYMBOL_@"];
 
@@ -47,7 +48,7 @@ pub(super) fn read(source: Source) -> Result<Model> {
             }
         };
         let (source, target) = (state(source)?, state(target)?);
-        let earlier = arcs.insert((source, label.to_owned()), target);
+        let earlier = arcs.insert((source, self::name(label)), target);
         if EPSILON.contains(&label) || earlier.is_some_and(|earlier| earlier != target) {
             return Err(place.error(
                 "the acceptor is not deterministic; run fstrmepsilon and fstdeterminize on it",
@@ -70,17 +71,72 @@ pub(super) fn read(source: Source) -> Result<Model> {
     let classes =
         (0..rows.len() as u32).map(|state| Class::from(finals.contains(&state))).collect();
     let dfa = Dfa::new(Table::new(alphabet.len(), rows)?, classes)?;
-    let split = if alphabet.names().all(|name| name.chars().count() == 1) {
-        Split::Chars
-    } else {
-        Split::Words
+    Model::new("imported", alphabet, Automaton::Dfa(dfa))
+}
+
+/// A symbol as one word of OpenFst or ARPA: spaces, backslashes and what would make it one of their
+/// `reserved` words become `\xNN`.
+pub(super) fn word(name: &str, reserved: &[&str]) -> String {
+    let spell = |(at, c): (usize, char)| match c {
+        _ if c.is_control() || c == ' ' || c == '\\' || (at == 0 && reserved.contains(&name)) => {
+            format!("\\x{:02x}", u32::from(c))
+        }
+        _ => c.into(),
     };
-    let training = Training { method: "imported".into(), ..Training::default() };
-    Ok(Model {
-        training,
-        split,
-        alphabet,
-        classes: Classes::default(),
-        automaton: Automaton::Dfa(dfa),
+    name.char_indices().map(spell).collect()
+}
+
+/// The inverse of [`word`].
+fn name(word: &str) -> String {
+    let mut parts = word.split("\\x");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |name, part| {
+        match part.get(..2).and_then(|code| u8::from_str_radix(code, 16).ok()) {
+            Some(code) => format!("{name}{}{}", char::from(code), &part[2..]),
+            None => format!("{name}\\x{part}"),
+        }
     })
+}
+
+/// What `fstcompile --acceptor` reads. Weights are -ln p.
+pub(super) fn write(model: &Model) -> Result<String> {
+    let plain = plain(model)?;
+    let (states, mut out) = (listing(&plain)?, String::new());
+    let weight = |p: Option<f64>| p.map_or(String::new(), |p| format!("\t{}", 0.0 - p.ln()));
+    // The first line names the start, and there is only one.
+    if states[0].initial < 1.0 {
+        for (id, state) in states.iter().enumerate().filter(|(_, state)| state.initial > 0.0) {
+            out += &format!("{}\t{id}\t<eps>{}\n", states.len(), weight(Some(state.initial)));
+        }
+    } else if states[0].edges.is_empty() && !states[0].accepting {
+        return Ok("0\tInfinity\n".into());
+    }
+    for (id, state) in states.iter().enumerate() {
+        for edge in &state.edges {
+            out += &format!(
+                "{id}\t{}\t{}{}\n",
+                edge.target,
+                word(edge.symbol.unwrap_or_default(), &EPSILON),
+                weight(edge.probability)
+            );
+        }
+        if state.accepting {
+            out += &format!("{id}{}\n", weight(state.end));
+        }
+    }
+    Ok(out)
+}
+
+/// The symbol table that goes with [`write`].
+pub(super) fn write_symbols(model: &Model) -> String {
+    let unknown = Some(UNKNOWN).filter(|name| {
+        model.automaton.table().is_none() && model.alphabet.symbol(name) == model.alphabet.unknown()
+    });
+    let words = model.alphabet.names().chain(unknown).map(|name| word(name, &EPSILON));
+    ["<eps>".into()]
+        .into_iter()
+        .chain(words)
+        .zip(0..)
+        .map(|(word, id)| format!("{word}\t{id}\n"))
+        .collect()
 }

@@ -133,7 +133,7 @@ pub(super) fn read(
         if rows > strings {
             return Err(place.error(format_args!("the header says {strings} strings, but there are more; correct the header, {escape}")));
         }
-        each(Record { place, label: row.label, text: Text::Words(row.symbols) })
+        each(Record { label: row.label, ..Record::new(place, Text::Words(row.symbols)) })
     })?;
     match announced {
         Some((strings, line)) if rows < strings => Err(Error::Data(format!(

@@ -1,9 +1,10 @@
 //! Graphviz DOT, in the dialect that AALpy and LearnLib read.
 
-use std::io::{self, Write};
-
 use super::listing;
-use crate::{Model, printable};
+use crate::{Model, Result, printable};
+
+/// The most transitions that are added to complete a DFA.
+const MAX_HIDDEN: usize = 5_000;
 
 /// `text` as it must stand between quotes.
 fn escape(text: &str) -> String {
@@ -19,16 +20,16 @@ fn lines(emissions: &[(&str, f64)]) -> String {
         .collect()
 }
 
-pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
-    let states = listing(model).map_err(io::Error::other)?;
-    writeln!(out, "digraph automaton {{\nrankdir=LR;")?;
+pub(super) fn write(model: &Model) -> Result<String> {
+    let (states, mut out) = (listing(model)?, String::new());
+    out += "digraph automaton {\nrankdir=LR;\n";
     for (id, state) in states.iter().enumerate() {
         let class = state.class.filter(|_| !model.classes.is_polar()).map(escape);
         let note = class.or(state.end.filter(|&end| end > 0.0).map(|end| format!("{end:.3}")));
         let note =
             note.map_or(String::new(), |note| format!("\\n{note}")) + &lines(&state.emissions);
         let shape = if state.accepting { "doublecircle" } else { "circle" };
-        writeln!(out, "s{id} [label=\"s{id}{note}\", shape={shape}];")?;
+        out += &format!("s{id} [label=\"s{id}{note}\", shape={shape}];\n");
     }
     for (id, state) in states.iter().enumerate() {
         for edge in &state.edges {
@@ -38,20 +39,45 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
                 .into_iter()
                 .chain(edge.probability.map(|p| format!("{p:.3}")))
                 .collect();
-            writeln!(
-                out,
-                "s{id} -> s{} [label=\"{}{}\"];",
+            out += &format!(
+                "s{id} -> s{} [label=\"{}{}\"];\n",
                 edge.target,
                 parts.join(" "),
                 lines(&edge.emissions)
-            )?;
+            );
         }
     }
-    writeln!(out, "__start0 [label=\"\", shape=none];")?;
+    out += &dead_state(model);
+    out += "__start0 [label=\"\", shape=none];\n";
     for (id, state) in states.iter().enumerate().filter(|(_, state)| state.initial > 0.0) {
         let label =
             if state.initial < 1.0 { format!("{:.3}", state.initial) } else { String::new() };
-        writeln!(out, "__start0 -> s{id} [label=\"{label}\"];")?;
+        out += &format!("__start0 -> s{id} [label=\"{label}\"];\n");
     }
-    writeln!(out, "}}")
+    Ok(out + "}\n")
+}
+
+/// AALpy and LearnLib cannot run a partial DFA, so an invisible state takes what is missing.
+fn dead_state(model: &Model) -> String {
+    let Some(table) = model.dfa().map(|dfa| dfa.table()) else { return String::new() };
+    let (dead, missing) =
+        (table.ids().end, table.states() * table.symbols() - table.transitions().len());
+    if !(1..=MAX_HIDDEN).contains(&missing) {
+        return String::new();
+    }
+    let mut out = format!("s{dead} [label=\"s{dead}\", shape=point, style=invis];\n");
+    for state in 0..=dead {
+        for (name, _) in model
+            .alphabet
+            .names()
+            .zip(0..)
+            .filter(|&(_, symbol)| state == dead || table.next(state, symbol).is_none())
+        {
+            out += &format!(
+                "s{state} -> s{dead} [label=\"{}\", style=invis, constraint=false, fontsize=1];\n",
+                escape(name)
+            );
+        }
+    }
+    out
 }

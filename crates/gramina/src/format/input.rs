@@ -4,13 +4,22 @@ use std::io::Read;
 use std::path::Path;
 
 use super::source::Source;
-use super::{counted, lines};
+use super::{Columns, Dates, counted, csv, fasta, jsonl, lines, xes};
 use crate::{Error, Record, Result};
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+    serde::Deserialize,
 )]
 #[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     /// One string a line.
     Lines,
@@ -20,20 +29,68 @@ pub enum Format {
     Abbadingo,
     /// A header, then `length symbols`.
     Pautomac,
+    /// A table with a string or an event in each row.
+    Csv,
+    /// The same, with a JSON object on each line.
+    Jsonl,
+    Xes,
+    Fasta,
 }
 
-#[derive(Clone, Debug, Default)]
+impl Format {
+    /// The format that a file's extension suggests.
+    pub fn for_name(name: &str) -> Option<Self> {
+        match name.to_lowercase().trim_end_matches(".gz").rsplit_once('.')?.1 {
+            "csv" | "tsv" => Some(Self::Csv),
+            "jsonl" | "ndjson" => Some(Self::Jsonl),
+            "xes" => Some(Self::Xes),
+            "fasta" | "fa" | "faa" | "fna" | "fas" => Some(Self::Fasta),
+            _ => None,
+        }
+    }
+
+    fn of(source: &mut Source, options: &ReadOptions) -> Result<Self> {
+        let named = Self::for_name(&source.name);
+        if named == Some(Self::Xes) || xes::recognise(source.start()?) {
+            return Ok(Self::Xes);
+        }
+        let head = source.head()?;
+        let tabular = named == Some(Self::Csv) || options.columns.are_given();
+        let json = source.name.ends_with(".json")
+            && head.first().is_some_and(|line| line.starts_with(['{', '[']));
+        Ok(match named {
+            Some(format @ (Self::Jsonl | Self::Fasta)) => format,
+            _ if json || jsonl::recognise(&head) => Self::Jsonl,
+            _ if fasta::recognise(&head) => Self::Fasta,
+            _ => match (counted::recognise(&head, !options.queries), lines::recognise(&head)) {
+                (Some(format), _) | (_, format @ Self::Stamina) if !tabular => format,
+                _ if options.columns.are_given()
+                    || csv::recognise(&head, &options.columns, tabular) =>
+                {
+                    Self::Csv
+                }
+                (counted, plain) => counted.unwrap_or(plain),
+            },
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct ReadOptions {
     /// Told from the first lines if not given.
     pub format: Option<Format>,
     /// Whether a model is to be applied to the strings, and not learned from them.
     pub queries: bool,
+    pub columns: Columns,
+    pub dates: Option<Dates>,
 }
 
 /// An open input whose format is known. It is read as a stream.
 pub struct Input {
     source: Source,
     format: Format,
+    options: ReadOptions,
 }
 
 impl Input {
@@ -52,15 +109,8 @@ impl Input {
     }
 
     fn new(mut source: Source, options: &ReadOptions) -> Result<Self> {
-        let format = match options.format {
-            Some(format) => format,
-            None => {
-                let head = source.head()?;
-                counted::recognise(&head, !options.queries)
-                    .unwrap_or_else(|| lines::recognise(&head))
-            }
-        };
-        Ok(Self { source, format })
+        let format = options.format.map_or_else(|| Format::of(&mut source, options), Ok)?;
+        Ok(Self { source, format, options: options.clone() })
     }
 
     pub fn name(&self) -> &str {
@@ -71,22 +121,33 @@ impl Input {
         self.format
     }
 
-    /// Calls `each` on every string, in order. An input without any is an error.
-    pub fn read(self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<()> {
-        let (name, mut empty) = (self.source.name.clone(), true);
+    /// Calls `each` on every string, in order, and returns the columns that it took them from. An
+    /// input without any is an error.
+    pub fn read(self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<Columns> {
+        let Self { source, format, options } = self;
+        let (name, mut empty, mut used) = (source.name.clone(), true, Columns::default());
         let each = |record: Record<'_>| {
             empty = false;
             each(record)
         };
-        match self.format {
-            Format::Lines | Format::Stamina => lines::read(self.source, self.format, each)?,
-            Format::Abbadingo | Format::Pautomac => counted::read(self.source, self.format, each)?,
+        match format {
+            Format::Lines | Format::Stamina => lines::read(source, format, each)?,
+            Format::Abbadingo | Format::Pautomac => counted::read(source, format, each)?,
+            Format::Csv => used = csv::read(source, &options, each)?,
+            Format::Jsonl => used = jsonl::read(source, &options, each)?,
+            Format::Xes => xes::read(source, &options.columns, each)?,
+            Format::Fasta => fasta::read(source, options.columns.label.as_deref(), each)?,
         }
         if empty {
             return Err(Error::Data(format!(
-                "{name} holds no strings; write one a line, and ε for the empty string"
+                "{name} holds no strings{}",
+                if format == Format::Lines {
+                    "; write one a line, and ε for the empty string"
+                } else {
+                    ""
+                }
             )));
         }
-        Ok(())
+        Ok(used)
     }
 }

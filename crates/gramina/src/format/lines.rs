@@ -1,11 +1,9 @@
 //! The `lines` and `stamina` formats: one string a line, bare or after a mark.
 
-use std::io::{self, Write};
-
 use super::Format;
 use super::source::Source;
 use crate::error::quoted;
-use crate::{ACCEPT, Class, EMPTY_STRING, Model, Record, Result, Symbol, Text};
+use crate::{EMPTY_STRING, Record, Result, Text};
 
 /// The label and the string of a line that starts with a mark.
 #[inline]
@@ -41,37 +39,7 @@ pub(super) fn read(
                 quoted(line)
             ))
         })?;
-        each(Record {
-            place,
-            label,
-            text: Text::Plain(if text == EMPTY_STRING { "" } else { text }),
-        })
+        let text = Text::Plain(if text == EMPTY_STRING { "" } else { text });
+        each(Record { label, ..Record::new(place, text) })
     })
-}
-
-/// Writes the `nth` of `total` strings so that they can be read back: as `lines` or, with their
-/// classes, as `stamina` or `abbadingo`.
-pub fn write_line(
-    out: &mut (impl Write + ?Sized),
-    model: &Model,
-    string: &[Symbol],
-    class: Option<Class>,
-    (nth, total): (u64, u64),
-) -> io::Result<()> {
-    match class {
-        None => writeln!(out, "{}", model.spell(string)),
-        Some(class) if model.classes.is_polar() => {
-            writeln!(out, "{} {}", if class == ACCEPT { '+' } else { '-' }, model.spell(string))
-        }
-        Some(class) => {
-            if nth == 0 {
-                writeln!(out, "{total} {}", model.alphabet.len())?;
-            }
-            write!(out, "{} {}", model.classes.name(class), string.len())?;
-            string
-                .iter()
-                .try_for_each(|&symbol| write!(out, " {}", model.alphabet.name(symbol)))?;
-            writeln!(out)
-        }
-    }
 }

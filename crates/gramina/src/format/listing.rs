@@ -1,7 +1,12 @@
 //! Any automaton as named states and edges: what tables and drawings show.
 
-use crate::model::{Automaton, Kind, Pdfa, Pnfa};
+use std::borrow::Cow;
+
+use crate::model::{Automaton, Kind, Pdfa, Pnfa, Transition};
 use crate::{ACCEPT, Error, Model, Result, Symbol};
+
+/// The name of the symbol that stands for all unseen ones.
+pub(super) const UNKNOWN: &str = "(unknown)";
 
 /// One state. Smoothing is not shown.
 #[derive(Clone, Debug, Default)]
@@ -22,20 +27,27 @@ pub struct Edge<'a> {
     pub target: usize,
     pub symbol: Option<&'a str>,
     pub probability: Option<f64>,
+    /// How often the training strings take it, if that is known.
+    pub count: Option<f64>,
     /// What an HMM emits on the way.
     pub emissions: Vec<(&'a str, f64)>,
 }
 
-/// The states of a model. A mixture has none of its own.
+/// The states of a model. A mixture or a classifier has none of its own.
 pub fn listing(model: &Model) -> Result<Vec<Listed<'_>>> {
     let name = |symbol: Symbol| {
-        if symbol == model.alphabet.unknown() { "(unknown)" } else { model.alphabet.name(symbol) }
+        if symbol == model.alphabet.unknown() { UNKNOWN } else { model.alphabet.name(symbol) }
     };
     let edge = |target: u32, symbol: Option<Symbol>, probability| Edge {
         target: target as usize,
         symbol: symbol.map(name),
         probability,
+        count: None,
         emissions: Vec::new(),
+    };
+    let counted = |t: &Transition, probability| Edge {
+        count: (model.training.strings > 0).then_some(t.weight),
+        ..edge(t.target, Some(t.symbol), probability)
     };
     let ending = |initial: f64, end: f64, edges| Listed {
         initial,
@@ -47,11 +59,7 @@ pub fn listing(model: &Model) -> Result<Vec<Listed<'_>>> {
     let of_pdfa = |pdfa: &Pdfa| {
         let state = |state| {
             let total = pdfa.total(state);
-            let edges = pdfa
-                .table()
-                .row(state)
-                .iter()
-                .map(|t| edge(t.target, Some(t.symbol), Some(t.weight / total)));
+            let edges = pdfa.table().row(state).iter().map(|t| counted(t, Some(t.weight / total)));
             ending(f64::from(state == 0), pdfa.ends()[state as usize] / total, edges.collect())
         };
         pdfa.table().ids().map(state).collect()
@@ -81,15 +89,24 @@ pub fn listing(model: &Model) -> Result<Vec<Listed<'_>>> {
                 initial: f64::from(state == 0),
                 accepting: model.classes.is_polar() && class == ACCEPT,
                 class: Some(model.classes.name(class)),
-                edges: dfa
-                    .table()
-                    .row(state)
-                    .iter()
-                    .map(|t| edge(t.target, Some(t.symbol), None))
-                    .collect(),
+                edges: dfa.table().row(state).iter().map(|t| counted(t, None)).collect(),
                 ..Listed::default()
             };
             (0..).zip(dfa.classes()).map(state).collect()
+        }
+        Automaton::Nfa(nfa) => {
+            let state =
+                |(id, (row, &accepting)): (usize, (&std::collections::BTreeSet<_>, _))| Listed {
+                    initial: f64::from(id == 0),
+                    accepting,
+                    class: Some(model.classes.name(accepting.into())),
+                    edges: row
+                        .iter()
+                        .map(|&(symbol, target)| edge(target, Some(symbol), None))
+                        .collect(),
+                    ..Listed::default()
+                };
+            nfa.rows().iter().zip(nfa.accepting()).enumerate().map(state).collect()
         }
         Automaton::Pdfa(pdfa) => of_pdfa(pdfa),
         Automaton::Markov(chain) => of_pdfa(&chain.unsmoothed()),
@@ -106,10 +123,18 @@ pub fn listing(model: &Model) -> Result<Vec<Listed<'_>>> {
             };
             (0..hmm.states()).map(state).collect()
         }
-        Automaton::Mixture(_) => {
-            return Err(Error::Model(
-                "a mixture is not one automaton, so it cannot be drawn".into(),
-            ));
+        Automaton::Mixture(_) | Automaton::Classifier(_) => {
+            return Err(Error::Model(format!("a {} is not one automaton", model.automaton.kind())));
         }
+    })
+}
+
+/// The model with a symbol on every edge, which an HMM gets as a PNFA.
+pub(super) fn plain(model: &Model) -> Result<Cow<'_, Model>> {
+    Ok(match model.automaton.kind() {
+        Kind::Hmm | Kind::TransitionHmm => {
+            Cow::Owned(model.with_automaton(model.automaton.convert(Kind::Pnfa)?))
+        }
+        _ => Cow::Borrowed(model),
     })
 }

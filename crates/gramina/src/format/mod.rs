@@ -1,20 +1,41 @@
 //! Reading and writing files.
 
+mod arpa;
 mod att;
+mod columns;
 mod counted;
+mod csv;
 mod dot;
+mod events;
 mod export;
+mod fasta;
 mod input;
+mod jsonl;
 mod lines;
 mod listing;
 mod model_file;
 mod output;
 mod pautomac_model;
+mod picture;
+mod prism;
+mod regex;
+mod report;
+mod rows;
 mod source;
+mod strings;
+mod table;
+pub mod text;
+mod time;
+mod xes;
 
-pub use export::Export;
+pub use columns::Columns;
+pub use events::Dates;
+pub use export::{Export, View};
 pub use input::{Format, Input, ReadOptions};
-pub use lines::write_line;
 pub use listing::{Edge, Listed, listing};
-pub use model_file::{VERSION, load};
+pub use model_file::{VERSION, load, load_from};
 pub use output::Output;
+pub use picture::{Series, draw_lattice, plot};
+pub use regex::regex;
+pub use source::clean;
+pub use strings::StringWriter;

@@ -1,12 +1,12 @@
 //! The model file: versioned JSON.
 
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::source::Source;
-use super::{att, pautomac_model};
+use super::{Export, att, pautomac_model, regex};
 use crate::{Error, Model, Result};
 
 /// The version of the model file that this release writes, and the newest that it reads.
@@ -27,42 +27,70 @@ struct Stamp {
     version: u64,
 }
 
-pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
-    // The serialiser makes many tiny writes, which are slow through a trait object.
-    let mut out = io::BufWriter::with_capacity(1 << 16, out);
-    serde_json::to_writer(&mut out, &File { format: FORMAT.into(), version: VERSION, model })?;
-    writeln!(out)?;
-    out.flush()
+/// The most bytes in a model file.
+const MAX_BYTES: u64 = 4 << 30;
+
+/// Reads a model file, an AT&T acceptor, a PAutomaC model or a regular expression, from standard
+/// input if `path` is `-`. In place of a path it takes `regex:` and an expression, or an expression
+/// alone where that cannot be a file's name.
+pub fn load(path: &Path) -> Result<Model> {
+    let text = path.to_string_lossy();
+    let bare = text.contains(['(', '|', '*', '+', '?', '[', '{'])
+        && !text.contains(['.', '/'])
+        && !path.exists();
+    match text.strip_prefix("regex:") {
+        Some(pattern) => regex(pattern),
+        None if bare => regex(&text),
+        None => read(Source::open(path)?),
+    }
 }
 
-/// Reads a model file, an AT&T acceptor or a PAutomaC model, from standard input if `path` is `-`.
-pub fn load(path: &Path) -> Result<Model> {
-    let mut source = Source::open(path)?;
-    let name = source.name.to_lowercase();
-    if name.trim_end_matches(".gz").ends_with(".att") {
+/// As [`load`], from a stream. `name` stands for it in messages, and its extension tells the format.
+pub fn load_from(name: &str, reader: impl Read + Send + 'static) -> Result<Model> {
+    read(Source::new(name.into(), reader)?)
+}
+
+fn read(mut source: Source) -> Result<Model> {
+    let name = source.name.clone();
+    let export = Export::for_path(Path::new(name.to_lowercase().trim_end_matches(".gz")));
+    if matches!(export, Ok(Export::Att)) {
         return att::read(source);
+    }
+    if matches!(export, Ok(Export::Regex)) {
+        return match &source.head()?[..] {
+            [pattern] => regex(pattern),
+            _ => Err(Error::Model(format!("{name} must hold one line, with a regular expression"))),
+        };
     }
     if pautomac_model::recognise(source.start()?) {
         return pautomac_model::read(source);
     }
-    let (name, mut json) = (source.name.clone(), Vec::new());
+    // What does not start as JSON needs no further reading.
+    let (limit, mut json) = (
+        if source.start()?.trim_ascii_start().starts_with(b"{") { MAX_BYTES } else { 0 },
+        Vec::new(),
+    );
     source
         .into_reader()
+        .take(limit)
         .read_to_end(&mut json)
         .map_err(Error::io(format_args!("cannot read {name}")))?;
+    if json.len() as u64 == MAX_BYTES {
+        return Err(Error::Limit(format!("{name} is larger than {} GiB", MAX_BYTES >> 30)));
+    }
     Model::from_json(&json).map_err(|error| Error::Model(format!("{name}: {error}")))
 }
 
 impl Model {
     /// The text of a model file.
-    pub fn to_json(&self) -> Vec<u8> {
-        let mut json = Vec::new();
-        write(self, &mut json).expect("a vector takes any bytes");
-        json
+    pub fn to_json(&self) -> String {
+        let file = File { format: FORMAT.into(), version: VERSION, model: self };
+        serde_json::to_string(&file).expect("a model has only text for keys") + "\n"
     }
 
     /// Reads and checks the text of a model file.
-    pub fn from_json(json: &[u8]) -> Result<Self> {
+    pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self> {
+        let json = json.as_ref();
         let fail = |message: String| Err(Error::Model(message));
         let fault = match serde_json::from_slice::<File<Self>>(json) {
             Ok(File { format, version: VERSION, model }) if format == FORMAT => {

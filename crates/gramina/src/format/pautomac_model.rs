@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use super::source::Source;
 use crate::alphabet::Interner;
-use crate::model::{Automaton, Pdfa, Pnfa, Table, Training, Transition};
-use crate::{Alphabet, Classes, Error, Model, Result, Split};
+use crate::model::{Automaton, Pdfa, Pnfa, Table, Transition};
+use crate::{Alphabet, Error, Model, Result, Split};
 
 pub(super) fn recognise(start: &[u8]) -> bool {
     start.trim_ascii_start().starts_with(b"I:")
@@ -66,6 +66,5 @@ pub(super) fn read(source: Source) -> Result<Model> {
         _ => Pnfa::new(alphabet.len(), all(&initial), ends, rows).map(Automaton::Pnfa),
     };
     let automaton = automaton.map_err(|fault| Error::Model(format!("{name}: {fault}")))?;
-    let training = Training { method: "imported".into(), ..Training::default() };
-    Ok(Model { training, split: Split::Words, alphabet, classes: Classes::default(), automaton })
+    Ok(Model { split: Split::Words, ..Model::new("imported", alphabet, automaton)? })
 }

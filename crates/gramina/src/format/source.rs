@@ -14,6 +14,8 @@ use crate::{Error, Place, Result, printable};
 /// The most bytes in a line.
 const MAX_LINE: usize = 1 << 28;
 const CHUNK: usize = 1 << 16;
+/// Past [`MAX_LINE`] bytes, gzip data may grow by at most this factor. Logs grow by 20 to 100.
+const MAX_EXPANSION: u64 = 500;
 
 pub(super) struct Source {
     pub name: String,
@@ -42,8 +44,11 @@ impl Source {
             .map_err(Error::io(format_args!("cannot read {name}")))?;
         let gzipped = magic == [0x1f, 0x8b];
         let reader = io::Cursor::new(magic).chain(reader);
-        let bytes: Box<dyn Read + Send> =
-            if gzipped { Box::new(Gzip(MultiGzDecoder::new(reader))) } else { Box::new(reader) };
+        let bytes: Box<dyn Read + Send> = if gzipped {
+            Box::new(Gzip(MultiGzDecoder::new(reader.take(u64::MAX)), 0))
+        } else {
+            Box::new(reader)
+        };
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         Ok(Self { name, reader: Box::new(text), buffer: Vec::new() })
     }
@@ -87,7 +92,7 @@ impl Source {
                 .filter(|line| !line.is_empty())
                 .take(100)
                 .collect();
-            if !more || lines.len() >= 20 || (lines.len() >= 2 && end > MAX_LINE / 16) {
+            if !more || lines.len() >= 25 || (lines.len() >= 2 && end > MAX_LINE / 16) {
                 return Ok(lines);
             }
         }
@@ -121,8 +126,7 @@ impl Source {
                 (start, after_return) = (stop + 1, byte == Some(&b'\r'));
             }
             if !sound {
-                return Err(Place { file: &self.name, line }
-                    .error("this is not UTF-8 text; save the file as UTF-8"));
+                return Err(not_text(Place { file: &self.name, line }));
             }
             if !more {
                 return Ok(());
@@ -135,6 +139,76 @@ impl Source {
     pub fn into_reader(self) -> impl Read {
         io::Cursor::new(self.buffer).chain(self.reader)
     }
+
+    pub fn into_records(self) -> Records<impl Read> {
+        Records { reader: self.into_reader(), last: b'\n', pending: 0, done: false }
+    }
+}
+
+/// Text for a parser that has records of its own: every line ends in a line feed, and no record
+/// may outgrow a line.
+pub(super) struct Records<R> {
+    reader: R,
+    last: u8,
+    /// The bytes read since the last record ended.
+    pending: usize,
+    done: bool,
+}
+
+impl<R> Records<R> {
+    pub fn end_record(&mut self) {
+        self.pending = 0;
+    }
+
+    /// Whether the parser has asked for more than there is.
+    pub fn is_done(&self) -> bool {
+        self.done
+    }
+}
+
+impl<R: Read> Read for Records<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.pending > MAX_LINE {
+            return Err(io::Error::other(format!(
+                "a row or a tag is longer than {} MiB",
+                MAX_LINE >> 20
+            )));
+        }
+        loop {
+            let read = self.reader.read(buffer)?;
+            if read == 0 {
+                self.done = matches!(std::mem::replace(&mut self.last, b'\n'), b'\n' | b'\r');
+                return if self.done { Ok(0) } else { b"\n".as_slice().read(buffer) };
+            }
+            let mut kept = read;
+            if self.last == b'\r' || memchr::memchr(b'\r', &buffer[..read]).is_some() {
+                kept = 0;
+                for at in 0..read {
+                    let byte = buffer[at];
+                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                    kept += usize::from(
+                        (std::mem::replace(&mut self.last, byte), byte) != (b'\r', b'\n'),
+                    );
+                }
+            } else {
+                self.last = buffer[read - 1];
+            }
+            self.pending += kept;
+            if kept > 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
+pub(super) fn not_text(place: Place<'_>) -> Error {
+    place.error("this is not UTF-8 text; save the file as UTF-8")
+}
+
+/// A cell or a name, trimmed and normalised as a line is.
+#[inline]
+pub fn clean(text: &str) -> Cow<'_, str> {
+    normalise(trim(text))
 }
 
 /// Files joined end to end keep their byte-order marks, and old ones end in Ctrl-Z.
@@ -152,15 +226,23 @@ fn normalise(line: &str) -> Cow<'_, str> {
     }
 }
 
-/// Says what a decompression error means.
-struct Gzip<R>(MultiGzDecoder<R>);
+/// Says what a decompression error means, and counts the bytes that come out.
+struct Gzip<R>(MultiGzDecoder<io::Take<R>>, u64);
 
 impl<R: Read> Read for Gzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|cause| {
+        let packed = u64::MAX - self.0.get_ref().limit();
+        if self.1 > (MAX_LINE as u64).max(MAX_EXPANSION * packed) {
+            return Err(io::Error::other(format!(
+                "the gzip data grows more than {MAX_EXPANSION} times; if that is right, unpack it first"
+            )));
+        }
+        let read = self.0.read(buffer).map_err(|cause| {
             io::Error::other(format!(
                 "the gzip data is truncated or damaged ({cause}); get a new copy of the file"
             ))
-        })
+        })?;
+        self.1 += read as u64;
+        Ok(read)
     }
 }

@@ -23,7 +23,11 @@ pub(super) fn learn(
     }
     let generalises =
         matches!(method, Method::Rpni | Method::Edsm | Method::Search | Method::Genetic);
-    if generalises && sample.classes().is_polar() && sample.strings_labelled(Some(REJECT)) == 0 {
+    if generalises
+        && !options.incremental
+        && sample.classes().is_polar()
+        && sample.strings_labelled(Some(REJECT)) == 0
+    {
         return Err(Error::Data(format!(
             "{method} needs negative strings too: on positive ones alone it would accept everything. \
              Add some, or use a method for positive strings: pdfa, alergia, mdi or ktss"

@@ -1,9 +1,10 @@
 //! The held-out strings on which probabilistic learners choose their settings.
 
+use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::eval::{Fold, Perplexity, folds};
-use crate::model::{Candidate, Distribution};
+use crate::model::{Automaton, Calibration, Candidate, Distribution};
 use crate::{Control, Sample};
 
 /// Enough held-out events to tell settings apart.
@@ -13,6 +14,51 @@ const ENOUGH_EVENTS: u64 = 5_000;
 pub(super) fn tuning_folds(sample: &Sample, control: &Control) -> Vec<Fold> {
     let wanted = (10 * ENOUGH_EVENTS).div_ceil(sample.events());
     folds(sample, 10, &mut control.rng(0)).take(wanted as usize).collect()
+}
+
+/// Enough held-out strings to set a threshold that few of them pass.
+const ENOUGH_STRINGS: u64 = 5_000;
+
+/// Calibrates anomaly detection with a `twin` of the model for each fold. A `thorough` learner
+/// holds out enough strings for low rates of false alarms; others hold out no more than for tuning.
+pub(super) fn calibrate(
+    sample: &Sample,
+    thorough: bool,
+    control: &Control,
+    twin: impl Fn(&Fold) -> Automaton + Sync,
+) -> Option<Calibration> {
+    let folds = match (10 * ENOUGH_STRINGS)
+        .div_ceil(sample.strings())
+        .min(5_000_000 / sample.size() as u64)
+    {
+        wanted @ 2.. if thorough => {
+            folds(sample, 10, &mut control.rng(0)).take(wanted as usize).collect()
+        }
+        _ => tuning_folds(sample, control),
+    };
+    let part = |fold: &Fold| (twin(fold), thin(&fold.held_out, 200_000, control));
+    let parts: Vec<_> = folds
+        .par_iter()
+        .enumerate()
+        .filter(|&(at, _)| at == 0 || !control.should_stop())
+        .map(|(_, fold)| part(fold))
+        .collect();
+    Calibration::of(sample, parts.iter().map(|(twin, held_out)| (twin, held_out)))
+}
+
+/// A random part of `sample` whose distinct strings have about `size` events or fewer.
+pub(super) fn thin(sample: &Sample, size: usize, control: &Control) -> Sample {
+    let (mut part, rng) = (sample.clone(), &mut control.rng(0));
+    while part.size() > size + size / 8 {
+        let share = size as f64 / part.size() as f64;
+        let thinner =
+            part.recount(|example| (f64::from(example.count) * share + rng.random::<f64>()) as u32);
+        if thinner.strings() < 2 {
+            break;
+        }
+        part = thinner;
+    }
+    part
 }
 
 /// The bits for each held-out event, under a model learned from each fold.

@@ -1,9 +1,9 @@
 //! k-testable languages in the strict sense, and Markov chains, their probabilistic form.
 
 use super::grams::Grams;
-use super::held_out::{bits_per_event, choose, tuning_folds};
-use super::{Method, Options, SmoothingKind, smoothing};
-use crate::model::{Automaton, Distribution, Markov, Training};
+use super::held_out::{bits_per_event, calibrate, choose, tuning_folds};
+use super::{Method, Options, SmoothingKind, recount, smoothing};
+use crate::model::{Automaton, Distribution, Training};
 use crate::{Control, Sample};
 
 /// The longest n-grams to try unasked.
@@ -33,13 +33,6 @@ pub(super) fn choose_k(sample: &Sample, control: &Control, training: &mut Traini
     .unwrap_or(1)
 }
 
-/// The chain of the given k or, if there is none, of the best.
-fn chain(sample: &Sample, k: Option<usize>, control: &Control, training: &mut Training) -> Markov {
-    let k = k.unwrap_or_else(|| choose_k(sample, control, training));
-    training.k = Some(k);
-    Grams::new(sample).chain(k)
-}
-
 pub(super) fn learn(
     method: Method,
     sample: &Sample,
@@ -47,16 +40,25 @@ pub(super) fn learn(
     control: &Control,
     training: &mut Training,
 ) -> Automaton {
-    let chain = chain(sample, options.k, control, training);
+    let k = options.k.unwrap_or_else(|| choose_k(sample, control, training));
+    let chain = |sample: &Sample| Grams::new(sample).chain(k);
+    training.k = Some(k);
     if method == Method::Ktss {
-        return Automaton::Dfa(chain.unsmoothed().support());
+        return Automaton::Dfa(chain(sample).unsmoothed().support());
     }
     if matches!(options.smoothing, None | Some(SmoothingKind::BackOff)) {
-        return Automaton::Markov(chain.into());
+        let learn = |sample: &Sample| Automaton::Markov(chain(sample).into());
+        let (whole, calibration) = rayon::join(
+            || learn(sample),
+            || calibrate(sample, true, control, |fold| learn(&fold.train)),
+        );
+        training.calibration = calibration;
+        return whole;
     }
     let folds = tuning_folds(sample, control);
-    let automata: Vec<_> =
-        folds.iter().map(|fold| Grams::new(&fold.train).chain(chain.k()).unsmoothed()).collect();
+    let automata: Vec<_> = folds.iter().map(|fold| chain(&fold.train).unsmoothed()).collect();
     let smoothing = smoothing::fit(options.smoothing.as_slice(), sample, &folds, &automata);
-    Automaton::Pdfa(chain.unsmoothed().with_smoothing(smoothing).into())
+    let pdfa = chain(sample).unsmoothed().with_smoothing(smoothing);
+    training.calibration = calibrate(sample, false, control, |fold| recount::without(&pdfa, fold));
+    Automaton::Pdfa(pdfa.into())
 }

@@ -6,10 +6,11 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
 use super::grams::Grams;
+use super::held_out::thin;
 use super::hidden::{Recipe, Shape, Topology, Trainer};
 use super::{Method, Options, markov, pdfa};
 use crate::eval::{Fold, folds};
-use crate::model::{Automaton, Candidate, Mixture, Training};
+use crate::model::{Automaton, Calibration, Candidate, Mixture, Training};
 use crate::{Control, Result, Rng, Sample};
 
 /// The models trained side by side, and the rounds of them without a time limit.
@@ -22,7 +23,8 @@ struct Part {
     recipe: Option<Recipe>,
     /// Learned from the whole sample.
     automaton: Automaton,
-    /// The probability of each held-out event under its twin, which has not seen them.
+    /// The same without the held-out strings, and the probability of each of their events under it.
+    twin: Automaton,
     held_out: Vec<f32>,
 }
 
@@ -127,6 +129,7 @@ pub(super) fn learn(
         name,
         recipe,
         automaton,
+        twin: twin.clone(),
         held_out: event_probabilities(twin, &held_out),
     };
 
@@ -186,6 +189,13 @@ pub(super) fn learn(
         chosen: weight > least,
     };
     training.candidates = parts.iter().zip(&weights).map(candidate).collect();
+    // The heaviest few parts stand for the whole: all of them would take long to read the strings.
+    let mut heaviest: Vec<_> = weights.iter().zip(&parts).collect();
+    heaviest.sort_by(|a, b| b.0.total_cmp(a.0));
+    let twin = Automaton::Mixture(Mixture::new(
+        heaviest.iter().take(4).map(|&(&weight, part)| (weight, part.twin.clone())).collect(),
+    )?);
+    training.calibration = Calibration::of(sample, [(&twin, &thin(&held_out, 30_000, control))]);
     let kept = weights.into_iter().zip(parts).filter(|&(weight, _)| weight > least);
     Ok(Automaton::Mixture(Mixture::new(
         kept.map(|(weight, part)| (weight, part.automaton)).collect(),

@@ -1,6 +1,9 @@
 //! The learners. [`learn`] runs any of them; [`merge`] is the engine under most.
 
 mod alergia;
+mod classifier;
+mod combine;
+mod curve;
 mod dfa;
 mod edsm;
 mod enumerate;
@@ -10,6 +13,7 @@ mod genetic;
 mod grams;
 mod held_out;
 mod hidden;
+mod incremental;
 mod labels;
 mod majority;
 mod markov;
@@ -18,23 +22,31 @@ pub mod merge;
 mod mixture;
 mod options;
 mod pdfa;
+mod query;
+mod recount;
 mod rpni;
 mod search;
 mod smoothing;
+mod trace;
 mod votes;
 
+pub use combine::combine;
+pub use curve::{Point, curve};
 pub use dfa::minimal_dfas;
 pub use hidden::{Start, Topology, Trainer};
+pub use incremental::Incremental;
 pub use labels::Labels;
 pub use options::{Method, Noise, Options, SmoothingKind};
+pub use query::{Answers, QueryMethod, QueryOptions, characteristic_sample, query, query_target};
 pub use rpni::Order;
+pub use trace::trace;
 
 use crate::model::{Automaton, Training};
 use crate::{ACCEPT, Classes, Control, Error, Model, REJECT, Result, Sample};
 
 /// Learns a model of `sample`.
 pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Model> {
-    let method = options.method.unwrap_or_else(|| Method::default_for(sample));
+    let method = options.method_for(sample);
     options.check(method)?;
     let polar_dfa = method.uses_labels() && sample.classes().is_polar();
     if let (true, 0, 1.., 1..) = (
@@ -54,6 +66,7 @@ pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Mo
     let mut training =
         Training { method: method.to_string(), strings: sample.strings(), ..Training::default() };
     let automaton = match method {
+        Method::Classifier => classifier::learn(sample, control, &mut training)?,
         _ if method.uses_labels() => {
             Automaton::Dfa(dfa::learn(method, sample, options, control, &mut training)?)
         }
@@ -66,6 +79,16 @@ pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Mo
         Method::Mixture => mixture::learn(sample, control, &mut training)?,
         _ => Automaton::Pdfa(pdfa::learn(method, sample, options, control, &mut training).into()),
     };
+    if let Some(calibration) = &mut training.calibration {
+        calibration.false_alarms = options.false_alarms;
+    }
+    if options.incremental {
+        training.sample = sample
+            .examples()
+            .map(|e| (e.string.to_vec(), e.label.unwrap_or(ACCEPT), e.count))
+            .collect();
+        training.verdict = None;
+    }
     let classes = if method.uses_labels() || (method == Method::Ktss && sample.classes().is_polar())
     {
         sample.classes().clone()

@@ -1,6 +1,7 @@
 //! The methods, and the options that apply to each.
 
 use super::{Order, Start, Topology, Trainer};
+use crate::model::{Kind, check_false_alarms};
 use crate::{ACCEPT, Error, REJECT, Result, Sample};
 
 #[derive(
@@ -13,8 +14,10 @@ use crate::{ACCEPT, Error, REJECT, Result, Sample};
     strum::EnumString,
     strum::VariantNames,
     strum::VariantArray,
+    serde::Deserialize,
 )]
 #[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Method {
     /// The prefix tree acceptor.
     Pta,
@@ -40,37 +43,40 @@ pub enum Method {
     Hmm,
     Pnfa,
     Mixture,
+    /// A probabilistic model of each class.
+    Classifier,
 }
 
 impl Method {
-    /// The method for a sample when the user names none.
-    pub fn default_for(sample: &Sample) -> Self {
-        if sample.classes().is_polar() && sample.strings_labelled(Some(REJECT)) == 0 {
-            Self::Pdfa
-        } else {
-            Self::Search
+    /// The kind of model that it usually gives.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Ppta | Self::Alergia | Self::Rlips | Self::Mdi | Self::Pdfa => Kind::Pdfa,
+            Self::Markov => Kind::Markov,
+            Self::Hmm => Kind::Hmm,
+            Self::Pnfa => Kind::Pnfa,
+            Self::Mixture => Kind::Mixture,
+            Self::Classifier => Kind::Classifier,
+            _ => Kind::Dfa,
         }
     }
 
-    /// Whether it learns a DFA from labels, and not a distribution from frequencies.
+    /// Whether it learns from labels, and not from frequencies alone.
     pub fn uses_labels(self) -> bool {
-        matches!(
-            self,
-            Self::Pta
-                | Self::Rpni
-                | Self::Edsm
-                | Self::Enumerate
-                | Self::Search
-                | Self::Exact
-                | Self::Genetic
-        )
+        matches!(self.kind(), Kind::Dfa | Kind::Classifier) && self != Self::Ktss
     }
 
     /// Whether it has a model worth keeping whenever it is stopped.
     pub fn is_anytime(self) -> bool {
         matches!(
             self,
-            Self::Search | Self::Exact | Self::Genetic | Self::Hmm | Self::Pnfa | Self::Mixture
+            Self::Search
+                | Self::Exact
+                | Self::Genetic
+                | Self::Hmm
+                | Self::Pnfa
+                | Self::Mixture
+                | Self::Classifier
         )
     }
 
@@ -90,9 +96,18 @@ impl Method {
 }
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+    serde::Deserialize,
 )]
 #[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum SmoothingKind {
     None,
     Additive,
@@ -102,14 +117,17 @@ pub enum SmoothingKind {
 }
 
 /// The share of wrong labels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Noise {
     Estimate,
+    #[serde(untagged)]
     Rate(f64),
 }
 
 /// What to learn. Whatever is left open is chosen to suit the sample.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Options {
     pub method: Option<Method>,
     pub order: Option<Order>,
@@ -125,11 +143,26 @@ pub struct Options {
     pub start: Option<Start>,
     /// Exactly this many iterations or sweeps of the trainer, with no other training.
     pub iterations: Option<usize>,
+    /// Keeps the sample in the model, for [`super::Incremental`].
+    pub incremental: bool,
+    /// The share of normal strings that anomaly detection may flag, unless it is told another.
+    pub false_alarms: Option<f64>,
 }
 
 impl Options {
     pub fn new(method: Method) -> Self {
         Self { method: Some(method), ..Self::default() }
+    }
+
+    /// The method that it names, or else the one that suits `sample`.
+    pub fn method_for(&self, sample: &Sample) -> Method {
+        self.method.unwrap_or_else(|| match sample.classes().is_polar() {
+            _ if self.incremental => Method::Rpni,
+            true if sample.strings_labelled(Some(REJECT)) > 0 => Method::Search,
+            false if self.noise.is_some() || self.max_states.is_some() => Method::Search,
+            false if sample.classes().names().len() > 1 => Method::Classifier,
+            _ => Method::Pdfa,
+        })
     }
 
     /// Fails if an option does not apply to `method`, or is out of its range.
@@ -143,6 +176,10 @@ impl Options {
                 matches!(m, Search | Exact | Enumerate)
             }),
             ("--order", self.order.is_some(), |m| m == Rpni),
+            ("--incremental", self.incremental, |m| m == Rpni),
+            ("--false-alarms", self.false_alarms.is_some(), |m| {
+                !matches!(m.kind(), Kind::Dfa | Kind::Classifier)
+            }),
             ("--alpha", self.alpha.is_some(), |m| matches!(m, Alergia | Rlips | Mdi)),
             ("--smoothing", self.smoothing.is_some(), |m| {
                 matches!(m, Ppta | Alergia | Rlips | Mdi | Pdfa | Markov)
@@ -164,7 +201,12 @@ impl Options {
                 methods.join(", ")
             )));
         }
+        self.false_alarms.map_or(Ok(()), check_false_alarms)?;
         let ranges = [
+            (
+                !self.incremental || self.order != Some(Order::Reverse),
+                "--incremental needs the shortlex order",
+            ),
             (self.k.is_none_or(|k| (1..=100).contains(&k)), "-k must be from 1 to 100"),
             (self.states != Some(0), "--states must be at least 1"),
             (self.iterations.is_none() || self.states.is_some(), "--iterations needs --states"),

@@ -4,13 +4,13 @@ use rayon::prelude::*;
 
 use super::alergia::{Alergia, Rlips};
 use super::grams::Grams;
-use super::held_out::{record, tuning_folds};
+use super::held_out::{calibrate, record, thin, tuning_folds};
 use super::labels::Labels;
 use super::mdi::Mdi;
 use super::merge::{Criterion, Graph, PrefixTree, first_fit};
 use super::search::{Improver, Problem, Theory};
 use super::smoothing::{self, Events};
-use super::{Method, Options, SmoothingKind};
+use super::{Method, Options, SmoothingKind, recount};
 use crate::eval::Fold;
 use crate::model::{Candidate, Markov, Pdfa, Smoothing, Table, Training};
 use crate::{Control, Sample};
@@ -18,8 +18,12 @@ use crate::{Control, Sample};
 /// The most states that tuning looks for under `pdfa`, and under a criterion that the user names.
 const READABLE: usize = 500;
 const LARGEST: usize = 10_000;
-/// The folds that the search by Bayesian evidence may take on the whole sample.
-const EVIDENCE_WORK: u64 = 200_000_000;
+/// The work that the search by Bayesian evidence may do on the held-out folds together, and again
+/// on the whole sample.
+const EVIDENCE_WORK: u64 = 60_000_000;
+
+/// The most events that `pdfa` finds its states from. The rest only add their counts.
+const STRUCTURE: usize = 600_000;
 
 fn with_counts(mut table: Table, tree: &PrefixTree) -> Pdfa {
     table.clear_weights();
@@ -74,7 +78,7 @@ fn by_evidence(
     let mut improver = Improver::new(Problem::new(Theory::Draws, sample), READABLE);
     start.inspect(|start| improver.adopt("start", start.table(), work, control));
     improver.run(work.min(5_000 * sample.size() as u64), 1, control);
-    Some(with_counts(improver.best?.dfa.table, &PrefixTree::new(sample)))
+    Some(recount::on(improver.best?.dfa.table(), sample))
 }
 
 /// A method's α on a scale that runs from 0, where it merges least, to [`LOOSEST`], and that means
@@ -135,7 +139,12 @@ impl<'a> Tuner<'a> {
         let automata =
             self.folds.par_iter().zip(&self.parts).map(|(Fold { train, .. }, (tree, _))| {
                 match method {
-                    Method::Pdfa => by_evidence(train, None, EVIDENCE_WORK / 2, control),
+                    Method::Pdfa => by_evidence(
+                        train,
+                        None,
+                        EVIDENCE_WORK / self.folds.len().min(4) as u64,
+                        control,
+                    ),
                     _ => merge(
                         method,
                         alpha_at(method, level, train),
@@ -247,6 +256,8 @@ pub(super) fn learn(
         }
         (None, _) => &[SmoothingKind::BackOff],
     };
+    let (all, chosen_for_user) = (sample, method == Method::Pdfa);
+    let sample = &thin(all, if chosen_for_user { STRUCTURE } else { usize::MAX / 2 }, control);
     let tuned = method != Method::Ppta && options.alpha.is_none();
     let folds = if tuned || !kinds.is_empty() { tuning_folds(sample, control) } else { Vec::new() };
     let best = (tuned && !folds.is_empty())
@@ -259,13 +270,13 @@ pub(super) fn learn(
 
     let smoothing = || match &best {
         _ if kinds.is_empty() => Smoothing::None,
-        Some(best) => smoothing::fit(kinds, sample, &folds, &best.automata),
+        Some(best) => smoothing::fit(kinds, all, &folds, &best.automata),
         None => {
             let automata: Vec<_> = folds
                 .iter()
                 .map(|fold| merge_all(method, alpha, &fold.train, &control.quiet()).0)
                 .collect();
-            smoothing::fit(kinds, sample, &folds, &automata)
+            smoothing::fit(kinds, all, &folds, &automata)
         }
     };
     let whole = || match best
@@ -282,5 +293,9 @@ pub(super) fn learn(
     };
     let (smoothing, (pdfa, finished)) = rayon::join(smoothing, whole);
     training.stopped_early = !finished;
-    pdfa.with_smoothing(smoothing)
+    let pdfa = if sample.strings() < all.strings() { recount::on(pdfa.table(), all) } else { pdfa };
+    let pdfa = pdfa.with_smoothing(smoothing);
+    training.calibration =
+        calibrate(all, chosen_for_user, control, |fold| recount::without(&pdfa, fold));
+    pdfa
 }

@@ -16,8 +16,10 @@ use crate::{Control, REJECT, Sample};
     strum::Display,
     strum::EnumString,
     strum::VariantNames,
+    serde::Deserialize,
 )]
 #[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Order {
     /// By length, then lexicographically. Only this order identifies the target in the limit.
     #[default]
@@ -28,7 +30,7 @@ pub enum Order {
 
 /// The tree of the positive strings. The negative ones hang in it without weight, which gives the
 /// same verdicts as parsing them at each trial.
-fn positive_tree(sample: &Sample) -> PrefixTree {
+pub(super) fn positive_tree(sample: &Sample) -> PrefixTree {
     let polar = sample.classes().is_polar();
     PrefixTree::weighted(sample, |example| {
         if polar && example.label == Some(REJECT) { 0 } else { example.count }
@@ -54,17 +56,19 @@ pub(super) fn rpni(sample: &Sample, order: Order, control: &Control) -> (Dfa, bo
         }
         Order::Reverse => {
             let mut partition = Partition::new(&tree, &labels);
-            let finished = longest_first(&tree, &mut partition, control);
+            let finished = longest_first(&tree, &mut partition, control, |_, _, _| {});
             (labels.dfa(partition.graph(), partition.table()), finished)
         }
     }
 }
 
-/// RPNI from the leaves up. Here a state roots no tree, so red and blue do not apply.
-fn longest_first(
+/// RPNI from the leaves up. Here a state roots no tree, so red and blue do not apply. `watch` hears
+/// of each state, the earlier ones that it was tried with, and whether the last of those took it.
+pub(super) fn longest_first(
     tree: &PrefixTree,
     partition: &mut Partition<'_, Labels<'_>>,
     control: &Control,
+    mut watch: impl FnMut(StateId, &[StateId], bool),
 ) -> bool {
     let ranks = tree.ranks();
     let rank = |node: StateId| (tree.nodes()[node as usize].visits > 0, ranks[node as usize]);
@@ -78,7 +82,9 @@ fn longest_first(
         control.report("merging", done, nodes.len());
         if partition.block(node) == node {
             earlier.retain(|&block| partition.block(block) == block);
-            if !earlier.iter().any(|&block| partition.merge(block, node, rank)) {
+            let fit = earlier.iter().position(|&block| partition.merge(block, node, rank));
+            watch(node, &earlier[..fit.map_or(earlier.len(), |at| at + 1)], fit.is_some());
+            if fit.is_none() {
                 earlier.push(node);
             }
         }

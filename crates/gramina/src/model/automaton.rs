@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dfa, Distribution, Hmm, Markov, Mixture, Pdfa, Pnfa, Smoothing, StateId, Table};
+use super::{
+    Classifier, Dfa, Distribution, Hmm, Markov, Mixture, Nfa, Pdfa, Pnfa, Smoothing, StateId, Table,
+};
 use crate::{Error, Result, Symbol};
 
 #[derive(Clone, Debug, Serialize, Deserialize, strum::EnumDiscriminants)]
@@ -14,6 +16,7 @@ use crate::{Error, Result, Symbol};
 )]
 pub enum Automaton {
     Dfa(Dfa),
+    Nfa(Nfa),
     Pdfa(Box<Pdfa>),
     Markov(Box<Markov>),
     Pnfa(Pnfa),
@@ -22,6 +25,7 @@ pub enum Automaton {
     /// An HMM that emits on transitions. It is held as the PNFA that [`Pnfa::emitting`] factors.
     TransitionHmm(Pnfa),
     Mixture(Mixture),
+    Classifier(Classifier),
 }
 
 impl Automaton {
@@ -42,7 +46,7 @@ impl Automaton {
     /// The distribution over strings, if the automaton is probabilistic.
     pub fn distribution(&self) -> Option<&dyn Distribution> {
         match self {
-            Self::Dfa(_) => None,
+            Self::Dfa(_) | Self::Nfa(_) | Self::Classifier(_) => None,
             Self::Pdfa(pdfa) => Some(pdfa.as_ref()),
             Self::Markov(chain) => Some(chain.as_ref()),
             Self::Pnfa(pnfa) | Self::TransitionHmm(pnfa) => Some(pnfa),
@@ -53,23 +57,27 @@ impl Automaton {
 
     /// The size of the alphabet.
     pub fn symbols(&self) -> usize {
-        self.table()
-            .map(Table::symbols)
-            .or(self.distribution().map(Distribution::symbols))
-            .unwrap_or(0)
+        match self {
+            Self::Dfa(dfa) => dfa.table().symbols(),
+            Self::Nfa(nfa) => nfa.symbols(),
+            Self::Classifier(classifier) => classifier.symbols(),
+            _ => self.distribution().map_or(0, Distribution::symbols),
+        }
     }
 
     /// The numbers of states and of transitions.
     fn size(&self) -> (usize, usize) {
+        let add = |a: (usize, usize), b: (usize, usize)| (a.0 + b.0, a.1 + b.1);
         match self {
             Self::Pnfa(pnfa) | Self::TransitionHmm(pnfa) => {
                 (pnfa.states(), (0..pnfa.states()).map(|q| pnfa.row(q).count()).sum())
             }
             Self::Hmm(hmm) => (hmm.states(), (0..hmm.states()).map(|q| hmm.moves(q).count()).sum()),
-            Self::Mixture(mixture) => mixture
-                .parts()
-                .map(|(_, part)| part.size())
-                .fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1)),
+            Self::Nfa(nfa) => (nfa.rows().len(), nfa.rows().iter().map(|row| row.len()).sum()),
+            Self::Mixture(mixture) => {
+                mixture.parts().map(|(_, part)| part.size()).fold((0, 0), add)
+            }
+            Self::Classifier(classifier) => classifier.models().map(Self::size).fold((0, 0), add),
             _ => self.table().map_or((0, 0), |table| (table.states(), table.transitions().len())),
         }
     }
@@ -106,7 +114,7 @@ impl Automaton {
                 path.push(self.table()?.next(path[path.len() - 1], symbol)?);
                 Some(path)
             }),
-            Self::Markov(_) | Self::Mixture(_) => None,
+            Self::Nfa(_) | Self::Markov(_) | Self::Mixture(_) | Self::Classifier(_) => None,
         }
     }
 
@@ -123,6 +131,7 @@ impl Automaton {
     pub fn convert(&self, kind: Kind) -> Result<Self> {
         match (self, kind) {
             _ if self.kind() == kind => Ok(self.clone()),
+            (Self::Nfa(nfa), Kind::Dfa) => Ok(Self::Dfa(nfa.determinise()?)),
             (Self::Pdfa(pdfa), Kind::Dfa) => Ok(Self::Dfa(pdfa.support())),
             (
                 Self::Markov(chain),

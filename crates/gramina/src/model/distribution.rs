@@ -46,6 +46,15 @@ pub trait Cursor {
         self.add_next(1.0, events);
     }
 
+    /// The events that may come next in an alphabet of `symbols`, the likeliest first.
+    fn likeliest(&self, symbols: usize) -> Vec<(Symbol, f64)> {
+        let mut events = vec![0.0; symbols + 2];
+        self.next(&mut events);
+        let mut events: Vec<_> = (0..).zip(events).filter(|&(_, p)| p > 0.0).collect();
+        events.sort_by(|a, b| b.1.total_cmp(&a.1));
+        events
+    }
+
     /// The probability of a whole string. The cursor is left at its end.
     fn log2_prob(&mut self, string: &[Symbol]) -> f64 {
         self.restart();

@@ -56,7 +56,7 @@ impl Dfa {
     }
 
     /// The same automaton over `to`, which holds every symbol of its own alphabet `from`.
-    fn widen(&self, from: &Alphabet, to: &Alphabet) -> Self {
+    pub(crate) fn widen(&self, from: &Alphabet, to: &Alphabet) -> Self {
         let (table, states) = Table::explore(to.len(), START, |state, edges| {
             let row = self.table.row(state).iter();
             edges.extend(row.map(|t| (to.symbol(from.name(t.symbol)), t.target, t.weight)));
@@ -66,6 +66,19 @@ impl Dfa {
 }
 
 impl Model {
+    /// The same DFA with more symbols, all of which it rejects.
+    pub fn widened(&self, more: &Alphabet) -> Result<Self> {
+        let dfa = self.dfa().ok_or_else(|| Error::Model("the model is not a DFA".into()))?;
+        let alphabet = Alphabet::new(self.alphabet.names().chain(more.names()));
+        let automaton = super::Automaton::Dfa(dfa.widen(&self.alphabet, &alphabet));
+        let split = if more.names().all(|name| name.chars().count() == 1) {
+            self.split
+        } else {
+            crate::Split::Words
+        };
+        Ok(Self { alphabet, split, ..self.with_automaton(automaton) })
+    }
+
     /// The symbols of a shortest string that two DFAs classify differently, if there is one.
     /// Symbols and classes are matched by name.
     pub fn counterexample(&self, other: &Self) -> Result<Option<Vec<String>>> {

@@ -8,9 +8,6 @@ use super::{Cursor, Distribution, Pdfa, StateId, Table};
 use crate::error::require;
 use crate::{Error, Result, Symbol};
 
-/// The state of the empty context, where backing off ends.
-const EMPTY: StateId = 0;
-
 /// A chain in which each symbol depends on the k - 1 before it.
 ///
 /// Each state is a context. It keeps its counts less a discount, and passes what it has spared to
@@ -81,6 +78,9 @@ impl TryFrom<Stored> for Markov {
 }
 
 impl Markov {
+    /// The state of the empty context, where backing off ends.
+    pub(crate) const EMPTY: StateId = 0;
+
     /// States come after the states that they back off to. If k > 1, state 1 is the start.
     pub(crate) fn new(
         table: Table,
@@ -134,8 +134,22 @@ impl Markov {
         StateId::from(self.k() > 1)
     }
 
+    pub(crate) fn length(&self, state: StateId) -> usize {
+        self.contexts[state as usize].length
+    }
+
+    /// The probability that a context passes to the shorter one.
+    pub(crate) fn spare(&self, state: StateId) -> f64 {
+        self.contexts[state as usize].spare
+    }
+
+    /// Whether a training string ended in a context.
+    pub(crate) fn has_ended(&self, state: StateId) -> bool {
+        self.ends[state as usize] > 0.0
+    }
+
     fn shorter(&self, state: StateId) -> Option<StateId> {
-        (state != EMPTY).then(|| self.shorter[state as usize])
+        (state != Self::EMPTY).then(|| self.shorter[state as usize])
     }
 
     fn discount(&self, length: usize, count: f64) -> f64 {
@@ -157,7 +171,7 @@ impl Markov {
             spared *= self.contexts[state as usize].spare;
             match self.shorter(state) {
                 Some(shorter) => state = shorter,
-                None => return (EMPTY, spared * self.uniform()),
+                None => return (Self::EMPTY, spared * self.uniform()),
             }
         }
     }

@@ -1,6 +1,8 @@
 //! Automata, and the model that joins one to its alphabet and its history.
 
+mod anomaly;
 mod automaton;
+mod classifier;
 mod dfa;
 mod distribution;
 mod edits;
@@ -9,30 +11,39 @@ mod hmm;
 mod markov;
 mod minimise;
 mod mixture;
+mod nfa;
 mod pdfa;
 mod pnfa;
+mod profiles;
 mod sampling;
 mod table;
+mod trace;
 mod training;
 
 use serde::{Deserialize, Serialize};
 
+pub use anomaly::{Calibration, Detector, FALSE_ALARMS, Finding, check_false_alarms};
 pub use automaton::{Automaton, Kind};
+pub(crate) use classifier::normalise;
+pub use classifier::{Classifier, Family, Judge};
 pub use dfa::Dfa;
 pub use distribution::{Cursor, Distribution};
 pub use edits::Edits;
 pub use hmm::{Emitting, Hmm, Weights};
 pub use markov::Markov;
 pub use mixture::Mixture;
+pub use nfa::Nfa;
 pub use pdfa::{BackOff, Pdfa, Smoothing};
 pub use pnfa::Pnfa;
+use profiles::Profiles;
 pub use sampling::Sampler;
 pub(crate) use sampling::pick;
 pub use table::{START, StateId, Table, Transition};
-pub use training::{Candidate, Training, Verdict};
+pub use trace::{Attempt, Colour, Snapshot, Step};
+pub use training::{Candidate, Kept, Queries, Training, Verdict};
 
 use crate::error::require;
-use crate::{Alphabet, Classes, Result, Split, Symbol, Text};
+use crate::{Alphabet, Classes, Error, Result, Split, Symbol, Text, quoted};
 
 /// An automaton with all that is needed to apply it to text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,6 +56,50 @@ pub struct Model {
 }
 
 impl Model {
+    /// A model that was not learned here. It splits text into characters if every symbol is one.
+    pub fn new(method: &str, alphabet: Alphabet, automaton: Automaton) -> Result<Self> {
+        let chars = alphabet.names().all(|name| name.chars().count() == 1);
+        let (training, split) = (
+            Training { method: method.into(), ..Training::default() },
+            if chars { Split::Chars } else { Split::Words },
+        );
+        let model = Self { training, split, alphabet, classes: Classes::default(), automaton };
+        model.validate().map(|()| model)
+    }
+
+    /// The same strings and labels, with another automaton and none of this one's history.
+    pub fn with_automaton(&self, automaton: Automaton) -> Self {
+        let training = Training {
+            method: self.training.method.clone(),
+            strings: self.training.strings,
+            ..Training::default()
+        };
+        Self {
+            training,
+            split: self.split,
+            alphabet: self.alphabet.clone(),
+            classes: self.classes.clone(),
+            automaton,
+        }
+    }
+
+    /// A classifier's best model of one class.
+    pub fn of_class(&self, label: &str) -> Result<Self> {
+        let (Automaton::Classifier(classifier), Some(class)) =
+            (&self.automaton, self.classes.class(label))
+        else {
+            return Err(Error::Usage(format!(
+                "the model is not a classifier with a class {}",
+                quoted(label)
+            )));
+        };
+        let mut model =
+            self.with_automaton(classifier.families()[0].models[class as usize].clone());
+        (model.training.strings, model.classes) =
+            (classifier.priors()[class as usize] as u64, Classes::default());
+        Ok(model)
+    }
+
     pub fn dfa(&self) -> Option<&Dfa> {
         match &self.automaton {
             Automaton::Dfa(dfa) => Some(dfa),
@@ -62,10 +117,7 @@ impl Model {
     /// Replaces `string` with the symbols of `text`.
     #[inline]
     pub fn encode_into(&self, text: Text<'_>, string: &mut Vec<Symbol>) {
-        string.clear();
-        for name in text.symbols(self.split) {
-            string.push(self.alphabet.symbol(name));
-        }
+        self.alphabet.encode(text, self.split, string);
     }
 
     /// `string` as it is written on a line.
@@ -78,10 +130,21 @@ impl Model {
         let symbols = self.automaton.symbols();
         require(symbols == self.alphabet.len(), "the automaton and the alphabet differ in size")?;
         let classes = self.classes.names().len();
+        let named = match &self.automaton {
+            Automaton::Dfa(dfa) => dfa.classes().iter().all(|&class| (class as usize) < classes),
+            Automaton::Nfa(_) => self.classes.is_polar(),
+            Automaton::Classifier(classifier) => classifier.priors().len() == classes,
+            _ => true,
+        };
+        require(named, "the automaton has a class that the model does not name")?;
+        let kept = |(string, class, count): &Kept| {
+            (*class as usize) < classes
+                && *count > 0
+                && string.iter().all(|&symbol| (symbol as usize) < symbols)
+        };
         require(
-            self.dfa()
-                .is_none_or(|dfa| dfa.classes().iter().all(|&class| (class as usize) < classes)),
-            "a state has a class that the model does not name",
+            self.training.sample.iter().all(kept),
+            "a stored string has no such symbol or class",
         )
     }
 }

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{Automaton, Cursor, Dfa, Model, START, StateId};
+use super::{Automaton, Classifier, Cursor, Dfa, Model, START, StateId};
 use crate::{ACCEPT, Class, Error, Result, Rng, Symbol};
 
 /// The longest string that is drawn from a distribution.
@@ -15,6 +15,7 @@ pub struct Sampler<'a>(Source<'a>);
 enum Source<'a> {
     Distribution { cursor: Box<dyn Cursor + 'a>, events: Vec<f64> },
     Walks { dfa: Dfa, goals: Vec<Goal> },
+    Classes(&'a Classifier),
 }
 
 /// A class, and each state's distance from it.
@@ -25,11 +26,14 @@ struct Goal {
 
 impl<'a> Sampler<'a> {
     /// Draws from a probabilistic model's distribution, less the unknown symbol. From a DFA it
-    /// draws accepted strings or, if `labelled`, strings of every class equally often.
+    /// draws accepted strings or, if `labelled`, strings of every class equally often. From a
+    /// classifier it draws a class by its prior, and then from that class's best model.
     pub fn new(model: &'a Model, labelled: bool) -> Result<Self> {
         let dfa = match (&model.automaton, model.automaton.distribution()) {
             (Automaton::Dfa(dfa), _) if labelled => dfa.complete()?,
             (Automaton::Dfa(dfa), _) => dfa.clone(),
+            (Automaton::Nfa(nfa), _) => nfa.determinise()?.complete()?,
+            (Automaton::Classifier(classifier), _) => return Ok(Self(Source::Classes(classifier))),
             (_, Some(distribution)) if !labelled => {
                 let events = vec![0.0; distribution.symbols() + 2];
                 return Ok(Self(Source::Distribution { cursor: distribution.cursor(), events }));
@@ -55,6 +59,14 @@ impl<'a> Sampler<'a> {
         match &mut self.0 {
             Source::Distribution { cursor, events } => {
                 draw(cursor.as_mut(), events, rng, string).map(|()| None)
+            }
+            Source::Classes(classifier) => {
+                let class = pick(classifier.priors(), rng);
+                let model = classifier.families()[0].models[class]
+                    .distribution()
+                    .expect("a classifier holds distributions");
+                draw(model.cursor().as_mut(), &mut vec![0.0; model.symbols() + 2], rng, string)
+                    .map(|()| Some(class as Class))
             }
             Source::Walks { dfa, goals } => {
                 let goal = &goals[rng.random_range(0..goals.len())];

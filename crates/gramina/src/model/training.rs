@@ -2,6 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Calibration;
+use crate::{Class, Symbol};
+
+/// A training string with its label and its count.
+pub type Kept = (Vec<Symbol>, Class, u32);
+
 /// How a model was learned.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,6 +35,14 @@ pub struct Training {
     /// What was tried on the way to this model.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub candidates: Vec<Candidate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub calibration: Option<Calibration>,
+    /// The whole sample, if the model is to be updated.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sample: Vec<Kept>,
+    /// What a learner that asks can promise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub queries: Option<Queries>,
 }
 
 /// One of the models that a learner chose among.
@@ -59,4 +73,15 @@ impl Verdict {
     pub fn compresses(&self) -> bool {
         self.bits < 0.9 * self.plain_bits
     }
+}
+
+/// The questions that a model took to learn, and what their answers guarantee.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Queries {
+    /// The distinct strings that the learner asked about.
+    pub membership: u64,
+    /// The hypotheses that were tested, and the further strings that testing asked about.
+    pub equivalence: u64,
+    pub tests: u64,
+    pub guarantee: String,
 }

@@ -3,23 +3,31 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::{Row, Sample, Store};
+use super::{MAX_CLASSES, MAX_EVENTS, Row, Sample, Store};
 use crate::alphabet::Interner;
 use crate::{Alphabet, Classes, Error, Place, Result, Split, Symbol, Text};
-
-/// The most symbols and string ends in a sample. It keeps every id and count within 32 bits.
-const MAX_EVENTS: usize = 500_000_000;
-const MAX_CLASSES: usize = 10_000;
 
 /// One string of an input.
 #[derive(Clone, Copy, Debug)]
 pub struct Record<'a> {
     pub place: Place<'a>,
+    /// The name of its case, if it has one.
+    pub id: Option<&'a str>,
     pub label: Option<&'a str>,
     pub text: Text<'a>,
+    /// How many strings it stands for.
+    pub count: u32,
 }
 
-#[derive(Debug, Default)]
+impl<'a> Record<'a> {
+    /// One string, without an id or a label.
+    #[inline]
+    pub fn new(place: Place<'a>, text: Text<'a>) -> Self {
+        Self { place, id: None, label: None, text, count: 1 }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct SampleBuilder {
     /// Open until a string shows a space. Till then, each string is held as one word.
     split: Option<Split>,
@@ -28,6 +36,8 @@ pub struct SampleBuilder {
     symbols: Vec<Symbol>,
     rows: Vec<Row>,
     files: Vec<String>,
+    /// The symbols and string ends so far, repeats included.
+    events: u64,
 }
 
 impl SampleBuilder {
@@ -36,7 +46,10 @@ impl SampleBuilder {
         Self { split, ..Self::default() }
     }
 
-    pub fn add(&mut self, Record { place, label, text }: Record<'_>) -> Result<()> {
+    pub fn add(&mut self, Record { place, label, text, count, .. }: Record<'_>) -> Result<()> {
+        if count == 0 {
+            return Ok(());
+        }
         let start = self.symbols.len();
         for name in text.symbols(self.split.unwrap_or(Split::Words)) {
             self.symbols.push(self.names.intern(name));
@@ -52,7 +65,7 @@ impl SampleBuilder {
             start: start as u32,
             end: end as u32,
             label: label.map(|label| self.labels.intern(label)),
-            count: 1,
+            count,
             file: self.files.len() as u32 - 1,
             line: place.line.try_into().unwrap_or(u32::MAX),
         });
@@ -61,7 +74,7 @@ impl SampleBuilder {
                 "{place}: more than {MAX_CLASSES} different labels; check that they are labels and not ids"
             )));
         }
-        self.check_size()
+        self.count_events(end - start + 1, count)
     }
 
     pub fn finish(mut self) -> Result<Sample> {
@@ -81,8 +94,9 @@ impl SampleBuilder {
         Ok(Sample { store: Arc::new(store), rows })
     }
 
-    fn check_size(&self) -> Result<()> {
-        if self.symbols.len() + self.rows.len() <= MAX_EVENTS {
+    fn count_events(&mut self, events: usize, count: u32) -> Result<()> {
+        self.events += events as u64 * u64::from(count);
+        if self.events <= MAX_EVENTS as u64 {
             return Ok(());
         }
         Err(Error::Limit(format!(
@@ -101,7 +115,8 @@ impl SampleBuilder {
                 self.symbols.extend(chars.map(|name| self.names.intern(name)));
             }
             (row.start, row.end) = (start, self.symbols.len() as u32);
-            self.check_size()?;
+            let Row { start, end, count, .. } = *row;
+            self.count_events((end - start).saturating_sub(1) as usize, count)?;
         }
         Ok(())
     }

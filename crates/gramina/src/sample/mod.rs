@@ -9,6 +9,10 @@ pub use builder::{Record, SampleBuilder};
 use crate::error::quoted;
 use crate::{Alphabet, Class, Classes, Error, Place, Result, Split, Symbol, Text};
 
+/// The most symbols and string ends in a sample. It keeps every id and count within 32 bits.
+pub(crate) const MAX_EVENTS: usize = 500_000_000;
+pub(crate) const MAX_CLASSES: usize = 10_000;
+
 /// A distinct string with one label, and how often it occurs.
 #[derive(Clone, Copy, Debug)]
 pub struct Example<'a> {
@@ -122,6 +126,18 @@ impl Sample {
         self.recount(|example| if keep(example) { example.count } else { 0 })
     }
 
+    /// The examples of each class.
+    pub fn by_class(&self) -> Vec<Self> {
+        let mut classes = vec![
+            Self { store: self.store.clone(), rows: Vec::new() };
+            self.classes().names().len()
+        ];
+        for row in &self.rows {
+            row.label.inspect(|&class| classes[class as usize].rows.push(*row));
+        }
+        classes
+    }
+
     /// The same examples, all with one `label`.
     pub(crate) fn with_label(&self, label: Option<Class>) -> Self {
         let rows = self.rows.iter().map(|row| Row { label, ..*row });
@@ -158,9 +174,8 @@ impl SampleBuilder {
     ) -> Result<()> {
         strings.iter().zip(1..).try_for_each(|(string, line)| {
             self.add(Record {
-                place: Place { file, line },
                 label,
-                text: Text::Plain(string.as_ref()),
+                ..Record::new(Place { file, line }, Text::Plain(string.as_ref()))
             })
         })
     }

@@ -51,7 +51,7 @@ fn every_kind_and_smoothing_is_a_distribution() {
         .flat_map(|sample| every_kind().into_iter().map(move |options| (sample, options)))
     {
         let model = learn_on_both(sample, options);
-        let loaded = Model::from_json(&model.to_json()).unwrap();
+        let loaded = Model::from_json(model.to_json()).unwrap();
         assert_normalised(loaded.automaton.distribution().unwrap(), true);
         assert_eq!(probability(&model, "abz"), probability(&loaded, "abz"));
         let long = loaded.automaton.distribution().unwrap().log2_prob(&vec![0; 5_000]);

@@ -149,7 +149,7 @@ fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
 
 /// Whatever value is damaged, the file is refused or gives a sound model.
 pub fn assert_damage_is_caught(model: &Model) {
-    let (clean, mut all) = (serde_json::from_slice::<Value>(&model.to_json()).unwrap(), Vec::new());
+    let (clean, mut all) = (serde_json::from_str::<Value>(&model.to_json()).unwrap(), Vec::new());
     pointers(&clean, String::new(), &mut all);
     let mut refused = 0;
     for pointer in &all {

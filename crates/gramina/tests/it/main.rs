@@ -1,5 +1,6 @@
 //! Tests of the library through its public interface.
 
+mod applied;
 mod common;
 mod decks;
 mod distributions;
@@ -8,3 +9,5 @@ mod formats;
 mod literal;
 mod models;
 mod searches;
+mod tables;
+mod teaching;

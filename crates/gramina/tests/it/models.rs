@@ -84,7 +84,7 @@ fn every_pdfa_is_normalised_and_survives_its_file() {
                 [(Options::new(method), true), (unsmoothed(method, None), false)]
             {
                 let model = learn_on_both(&sample, options);
-                let loaded = Model::from_json(&model.to_json()).unwrap();
+                let loaded = Model::from_json(model.to_json()).unwrap();
                 assert_normalised(loaded.automaton.distribution().unwrap(), smoothed);
                 assert_eq!(probability(&model, "abz"), probability(&loaded, "abz"));
                 assert_eq!(model.to_json(), loaded.to_json());

@@ -20,9 +20,8 @@ fn with_labels(examples: impl IntoIterator<Item = (String, String)>) -> Sample {
     for ((label, string), line) in examples.into_iter().zip(1..) {
         builder
             .add(Record {
-                place: Place { file: "test", line },
                 label: Some(&label),
-                text: Text::Plain(&string),
+                ..Record::new(Place { file: "test", line }, Text::Plain(&string))
             })
             .unwrap();
     }

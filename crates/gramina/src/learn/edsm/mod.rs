@@ -17,6 +17,7 @@ use crate::model::Dfa;
 use crate::{Control, Sample};
 
 type LabelGraph<'a> = Graph<'a, Labels<'a>>;
+type Watch<'a> = &'a mut dyn FnMut(&LabelGraph<'_>, Move);
 
 /// With more blue states than this, as large alphabets give, even a look at each after every merge
 /// costs too much.
@@ -24,6 +25,11 @@ const CROWD: usize = 1_000;
 
 /// The DFA, and whether the search ran to its end.
 pub(super) fn edsm(sample: &Sample, control: &Control) -> (Dfa, bool) {
+    edsm_watched(sample, control, &mut |_, _| {})
+}
+
+/// [`edsm`], with `watch` called before each move.
+pub(super) fn edsm_watched(sample: &Sample, control: &Control, watch: Watch<'_>) -> (Dfa, bool) {
     let tree = PrefixTree::new(sample);
     let labels = Labels(&tree);
     let graph = Graph::new(&tree, &labels);
@@ -33,7 +39,7 @@ pub(super) fn edsm(sample: &Sample, control: &Control) -> (Dfa, bool) {
         awake: Vec::new(),
         asleep: Asleep::default(),
     };
-    let finished = search.run(control);
+    let finished = search.run(control, watch);
     let graph = search.team.graph();
     (labels.dfa(graph, graph.table()), finished)
 }
@@ -46,7 +52,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn run(&mut self, control: &Control) -> bool {
+    fn run(&mut self, control: &Control, watch: Watch<'_>) -> bool {
         let (mut known, mut settled) = (0, 0);
         while !control.should_stop() {
             let graph = self.team.graph();
@@ -54,6 +60,7 @@ impl Search<'_> {
             self.awake.extend((known..fringe).map(|blue| Merges::new(graph, blue)));
             known = fringe;
             let Some(step) = self.promotion().or_else(|| self.best_merge()) else { return true };
+            watch(self.team.graph(), step);
             self.apply(step);
             settled += self.team.graph().latest_folds().len().max(1);
             control.report("merging", settled, self.team.graph().size());

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::vector::{LANES, add_scaled};
 use crate::model::{Automaton, Hmm, Pdfa, Pnfa, Transition};
-use crate::{Result, Rng, Symbol};
+use crate::{Example, Result, Rng, Sample, Symbol};
 
 /// Which moves an HMM or a PNFA may make.
 #[derive(
@@ -17,8 +17,10 @@ use crate::{Result, Rng, Symbol};
     strum::Display,
     strum::EnumString,
     strum::VariantNames,
+    serde::Deserialize,
 )]
 #[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Topology {
     /// From any state to any.
     #[default]
@@ -155,6 +157,22 @@ impl Machine {
                 self.moves[shape.row(t.symbol, place)][places[t.target as usize]] +=
                     t.weight as f32;
             }
+        }
+    }
+
+    /// Adds the counts of each string spread evenly over the states, from the first to the last.
+    /// From chance alone, left-to-right training seldom finds that later states mean later places.
+    pub fn add_alignment(&mut self, sample: &Sample) {
+        let shape = self.shape;
+        for Example { string, count, .. } in sample.examples() {
+            let (state, weight) =
+                (|at: usize| at * (shape.states - 1) / string.len().max(1), 10.0 * count as f32);
+            for (at, &symbol) in string.iter().enumerate() {
+                self.emissions[shape.column(symbol)][state(at)] += weight;
+                self.moves[shape.row(symbol, state(at))][state(at + 1).min(state(at) + 2)] +=
+                    weight;
+            }
+            self.emissions[shape.column(shape.end())][state(string.len())] += weight;
         }
     }
 

@@ -13,7 +13,7 @@ use self::machine::{Machine, Prior};
 use super::grams::Grams;
 use super::held_out::{bits_per_event, choose, tuning_folds};
 use super::{Method, Options, pdfa};
-use crate::model::{Automaton, Distribution, Pdfa, Training};
+use crate::model::{Automaton, Calibration, Distribution, Pdfa, Training};
 use crate::{Control, Error, Result, Rng, Sample};
 
 /// The most probabilities in a model under training.
@@ -33,8 +33,10 @@ const PASS: usize = 4_000_000_000;
     strum::Display,
     strum::EnumString,
     strum::VariantNames,
+    serde::Deserialize,
 )]
 #[strum(serialize_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Trainer {
     BaumWelch,
     /// Baum-Welch to find the structure, then sampling, which keeps it from overfitting.
@@ -52,8 +54,10 @@ pub enum Trainer {
     strum::Display,
     strum::EnumString,
     strum::VariantNames,
+    serde::Deserialize,
 )]
 #[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Start {
     #[default]
     Random,
@@ -74,7 +78,7 @@ const EPOCHS: usize = 12;
 const DRAWS: usize = 20_000_000;
 
 impl Shape {
-    fn fits_in_memory(self, sample: &Sample) -> bool {
+    pub(super) fn fits_in_memory(self, sample: &Sample) -> bool {
         let longest = sample.examples().map(|example| example.string.len()).max().unwrap_or(0);
         self.states <= 4096
             && self.parameters() <= MAX_PARAMETERS
@@ -118,6 +122,9 @@ impl Recipe {
             * if merged.is_some() { 0.05 } else { 1.0 };
         let mut counts = Machine::random(self.shape, &unigram, mass, rng);
         merged.inspect(|pdfa| counts.add_pdfa(pdfa));
+        if self.shape.topology == Topology::LeftToRight {
+            counts.add_alignment(sample);
+        }
         counts
     }
 
@@ -153,6 +160,19 @@ impl Recipe {
         }
         Trained { recipe: self, prior: self.prior(sample), counts }
     }
+}
+
+/// A model after a little Baum-Welch, for a learner that needs many. Stopping early and a strong
+/// prior keep it from fitting a small sample too closely.
+pub(super) fn brief(shape: Shape, sample: &Sample, control: &Control) -> Result<Automaton> {
+    let recipe = Recipe::new(shape, Trainer::Gibbs);
+    let mut counts = recipe.begin(sample, None, &mut control.rng(1));
+    baum_welch::iterate(&mut counts, sample, 20, 1e-3, control);
+    let prior = recipe.prior(sample);
+    counts.freeze(match shape.topology {
+        Topology::Ergodic => prior,
+        Topology::LeftToRight => Prior { emission: prior.emission / 3.0, motion: 0.3 },
+    })
 }
 
 pub(super) struct Trained {
@@ -224,7 +244,7 @@ pub(super) fn learn(
             baum_welch::iterate(&mut counts, sample, iterations, f64::NEG_INFINITY, control);
         }
         Trained { recipe, prior: recipe.prior(sample), counts }
-    } else if options.states.is_some() || folds.is_empty() {
+    } else if folds.is_empty() {
         recipe(options.states.unwrap_or(2)).train(sample, merged(sample).as_ref(), rng, control)
     } else {
         let length = (sample.events() / sample.strings()) as usize;
@@ -234,8 +254,10 @@ pub(super) fn learn(
                 [1, 2, 3, 4, 6].map(|quarters| (length * quarters).div_ceil(4)).into()
             }
         };
-        let sizes: Vec<_> =
-            sizes.into_iter().filter(|&states| shape(states).suits(sample)).collect();
+        let sizes: Vec<_> = options.states.map_or_else(
+            || sizes.into_iter().filter(|&states| shape(states).suits(sample)).collect(),
+            |states| vec![states],
+        );
         let (folds, tuning) = (&folds[..folds.len().min(3)], control.share(0.8).quiet());
         let starts: Vec<_> = folds.iter().map(|fold| merged(&fold.train)).collect();
         let attempt = |states: usize| {
@@ -254,15 +276,20 @@ pub(super) fn learn(
                 recipe(states).name(),
                 states,
                 bits_per_event(folds, automata.iter().filter_map(Automaton::distribution)),
-                trained.swap_remove(0),
+                (trained.swap_remove(0), automata),
             ))
         };
         match choose(&sizes, 0.002, attempt, &control.share(0.8), &mut training.candidates) {
-            Some(mut trained) => {
+            Some((mut trained, twins)) => {
+                training.calibration = Calibration::of(
+                    sample,
+                    twins.iter().zip(folds.iter().map(|fold| &fold.held_out)),
+                );
+                training.candidates.retain(|_| options.states.is_none());
                 trained.extend(sample, rng, control);
                 trained
             }
-            None => recipe(1).train(sample, None, rng, control),
+            None => recipe(options.states.unwrap_or(1)).train(sample, None, rng, control),
         }
     };
     training.stopped_early = control.should_stop();

@@ -16,6 +16,17 @@ pub fn first_fit<C: Criterion>(
     max_states: usize,
     control: &Control,
 ) -> bool {
+    first_fit_watched(tree, graph, max_states, control, |_, _| {})
+}
+
+/// [`first_fit`], with `watch` called before each move.
+pub(crate) fn first_fit_watched<'a, C: Criterion>(
+    tree: &PrefixTree,
+    graph: &mut Graph<'a, C>,
+    max_states: usize,
+    control: &Control,
+    mut watch: impl FnMut(&mut Graph<'a, C>, Move),
+) -> bool {
     // A fold passes on the lesser rank, and so may reorder the queue.
     let ranks = tree.ranks().into_iter().zip(tree.nodes());
     let mut ranks: Vec<u32> =
@@ -36,12 +47,10 @@ pub fn first_fit<C: Criterion>(
             return false;
         }
 
-        let fit = (0..graph.reds().len()).find_map(|at| {
-            let red = graph.reds()[at];
-            graph.score(blue, red).map(|_| red)
-        });
+        let step = graph.first_fit(blue);
+        watch(graph, step);
         graph.commit();
-        graph.apply(fit.map_or(Move::Promote(blue), |red| Move::Merge(blue, red)));
+        graph.apply(step);
         for (into, from, _) in graph.latest_folds() {
             if ranks[from as usize] < ranks[into as usize] {
                 ranks[into as usize] = ranks[from as usize];
@@ -50,5 +59,17 @@ pub fn first_fit<C: Criterion>(
         }
         settled += graph.latest_folds().len().max(1);
         control.report("merging", settled, graph.size());
+    }
+}
+
+impl<C: Criterion> Graph<'_, C> {
+    /// The merge of `blue` into the first red state that the criterion allows, else its promotion.
+    #[inline]
+    pub(crate) fn first_fit(&mut self, blue: BlueId) -> Move {
+        let fit = (0..self.reds().len()).find_map(|at| {
+            let red = self.reds()[at];
+            self.score(blue, red).map(|_| red)
+        });
+        fit.map_or(Move::Promote(blue), |red| Move::Merge(blue, red))
     }
 }

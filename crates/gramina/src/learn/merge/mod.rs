@@ -20,6 +20,7 @@ pub(crate) use beam::{Beam, Outcome};
 pub use criterion::{Criterion, State};
 pub use graph::{Blue, BlueId, Graph, Move, Trial};
 pub use greedy::first_fit;
+pub(crate) use greedy::first_fit_watched;
 pub use label::Label;
 pub(crate) use partition::Partition;
 pub(crate) use team::Team;

@@ -19,6 +19,12 @@ fn block(forward: &[StateId], mut node: StateId) -> StateId {
     node
 }
 
+impl<C: Criterion> Clone for Partition<'_, C> {
+    fn clone(&self) -> Self {
+        Self { graph: self.graph.clone(), forward: self.forward.clone() }
+    }
+}
+
 impl<'a, C: Criterion> Partition<'a, C> {
     /// Every node in a block of its own.
     pub fn new(tree: &PrefixTree, criterion: &'a C) -> Self {

@@ -66,6 +66,11 @@ impl PrefixTree {
         Self { symbols: sample.alphabet().len(), nodes, examples }
     }
 
+    /// The tree of no strings, over an alphabet of this size.
+    pub(crate) fn empty(symbols: usize) -> Self {
+        Self { symbols, nodes: vec![Prefix::default()], examples: Vec::new() }
+    }
+
     /// The size of the alphabet.
     pub fn symbols(&self) -> usize {
         self.symbols
@@ -83,10 +88,17 @@ impl PrefixTree {
 
     /// The state of `table` that each node's prefix leads to.
     pub fn states_in(&self, table: &Table) -> Vec<Option<StateId>> {
-        let mut states = vec![Some(START)];
-        for node in &self.nodes[1..] {
-            states
-                .push(states[node.parent as usize].and_then(|from| table.next(from, node.symbol)));
+        self.walk(|from, node| table.next(from, node.symbol))
+    }
+
+    /// The state of each node, given how to `step` to it from its parent's.
+    fn walk(
+        &self,
+        mut step: impl FnMut(StateId, &Prefix) -> Option<StateId>,
+    ) -> Vec<Option<StateId>> {
+        let mut states = vec![Some(START); self.nodes.len()];
+        for (at, node) in self.nodes.iter().enumerate().skip(1) {
+            states[at] = states[node.parent as usize].and_then(|from| step(from, node));
         }
         states
     }
@@ -94,15 +106,11 @@ impl PrefixTree {
     /// Adds to each transition of `table` the weight of the strings that take it, and returns the
     /// weight of those that end in each state.
     pub fn weigh(&self, table: &mut Table) -> Vec<f64> {
-        let (mut ends, mut states) =
-            (vec![0.0; table.states()], Vec::with_capacity(self.nodes.len()));
-        for node in &self.nodes {
-            let state =
-                states.get(node.parent as usize).map_or(Some(START), |&from: &Option<StateId>| {
-                    table.add_weight(from?, node.symbol, node.visits.into())
-                });
+        let mut ends = vec![0.0; table.states()];
+        let states =
+            self.walk(|from, node| table.add_weight(from, node.symbol, node.visits.into()));
+        for (node, state) in self.nodes.iter().zip(states) {
             state.inspect(|&state| ends[state as usize] += f64::from(node.ends));
-            states.push(state);
         }
         ends
     }

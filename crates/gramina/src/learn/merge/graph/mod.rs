@@ -4,6 +4,7 @@
 //! one edge and folds that tree into the rest. One undo log serves trials, commits and backtracking.
 
 mod fold;
+mod graft;
 mod sieve;
 
 use self::fold::{Fold, grow};
@@ -77,8 +78,8 @@ pub struct Graph<'a, C: Criterion> {
     colours: Vec<u32>,
     reds: Vec<StateId>,
     fringe: Vec<Blue>,
-    /// Each move, with the log and the length of the fringe before it.
-    history: Vec<(Move, Mark, usize)>,
+    /// Each move, or `None` for a graft, with the log and the length of the fringe before it.
+    history: Vec<(Option<Move>, Mark, usize)>,
     work: u64,
 }
 
@@ -123,20 +124,26 @@ impl<'a, C: Criterion> Graph<'a, C> {
             history: Vec::new(),
             work: 0,
         };
-        let binary = graph.is_binary();
         // Untouched capacity costs no memory, and growing would copy every edge.
-        graph.edges = Edges::with_capacity(if binary { 0 } else { 2 * graph.size() });
+        graph.edges = Edges::with_capacity(if graph.is_binary() { 0 } else { 2 * graph.size() });
         for (prefix, id) in tree.nodes().iter().zip(0..).skip(1) {
-            let links = &mut graph.nodes[prefix.parent as usize].links;
-            if binary {
-                links[prefix.symbol as usize] = id;
-            } else if let Err(vacancy) = graph.edges.find(*links, prefix.symbol) {
-                graph.edges.insert(links, vacancy, prefix.symbol, id, prefix.visits);
-                graph.edges.forget();
-            }
+            graph.attach(prefix.parent, prefix.symbol, id, prefix.visits);
+            graph.edges.forget();
         }
         graph.paint_red(START);
         graph
+    }
+
+    /// Gives a node of a tree a new child.
+    #[inline]
+    fn attach(&mut self, parent: StateId, symbol: Symbol, child: StateId, count: u32) {
+        let binary = self.is_binary();
+        let links = &mut self.nodes[parent as usize].links;
+        if binary {
+            links[symbol as usize] = child;
+        } else if let Err(vacancy) = self.edges.find(*links, symbol) {
+            self.edges.insert(links, vacancy, symbol, child, count);
+        }
     }
 
     #[inline]
@@ -240,13 +247,18 @@ impl<'a, C: Criterion> Graph<'a, C> {
 
     /// Makes a move, which must be a promotion or a merge that the criterion does not refuse.
     pub fn apply(&mut self, step: Move) {
-        self.history.push((step, self.mark(), self.fringe.len()));
+        self.history.push((Some(step), self.mark(), self.fringe.len()));
         let (Move::Promote(id) | Move::Merge(id, _)) = step;
         let blue = self.blue(id);
         self.fringe[id as usize].open = false;
         self.latest = 0..0;
         let Move::Merge(_, red) = step else { return self.paint_red(blue.state) };
         self.merge(blue, red, f64::NEG_INFINITY).expect("the criterion allowed this merge");
+        self.paint_moved();
+    }
+
+    /// Paints blue what the latest folds have hung from red states.
+    fn paint_moved(&mut self) {
         let mut fringe = std::mem::take(&mut self.fringe);
         let known = fringe.len();
         for (parent, from, _) in self.latest_folds().filter(|fold| self.red_index(fold.0).is_some())
@@ -280,7 +292,7 @@ impl<'a, C: Criterion> Graph<'a, C> {
         for blue in self.fringe.drain(fringe..) {
             self.colours[blue.state as usize] = WHITE;
         }
-        let (Move::Promote(id) | Move::Merge(id, _)) = step;
+        let Some(step @ (Move::Promote(id) | Move::Merge(id, _))) = step else { return };
         if step == Move::Promote(id) {
             self.reds.pop();
         }

@@ -1,0 +1,161 @@
+//! The options that say how to read strings, and reading by them.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use gramina::format::text::count;
+use gramina::format::{Columns, Dates, Format, Input, ReadOptions};
+use gramina::{Classes, Error, Record, Result, Sample, SampleBuilder, Split, printable};
+
+use crate::args::choice;
+use crate::show::note;
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct Reading {
+    /// The input's format [default: told from its contents]
+    #[arg(long, value_parser = choice::<Format>(), ignore_case = true)]
+    format: Option<Format>,
+    /// In a table with a string in each row, its column
+    #[arg(long, value_name = "NAME")]
+    sequence_column: Option<String>,
+    /// The column of labels, or none
+    #[arg(long, value_name = "NAME")]
+    label_column: Option<String>,
+    /// The column that says how many strings a row stands for, or none
+    #[arg(long, value_name = "NAME")]
+    count_column: Option<String>,
+    /// In a table with an event in each row, the column of its case
+    #[arg(long, value_name = "NAME")]
+    case_column: Option<String>,
+    /// The column of its activity
+    #[arg(long, value_name = "NAME")]
+    symbol_column: Option<String>,
+    /// The column of its timestamp, or none to keep the file's order
+    #[arg(long, value_name = "NAME")]
+    time_column: Option<String>,
+    /// What 01/02/2024 means, where the file does not tell
+    #[arg(long, value_parser = choice::<Dates>(), ignore_case = true)]
+    dates: Option<Dates>,
+}
+
+impl Reading {
+    fn open(&self, path: &Path, queries: bool) -> Result<Input> {
+        let columns = Columns {
+            sequence: self.sequence_column.clone(),
+            label: self.label_column.clone(),
+            count: self.count_column.clone(),
+            case: self.case_column.clone(),
+            symbol: self.symbol_column.clone(),
+            time: self.time_column.clone(),
+        };
+        Input::open(path, &ReadOptions { format: self.format, queries, columns, dates: self.dates })
+    }
+
+    /// Opens strings to apply a model to, and says so if some fields will not be read as symbols.
+    pub fn queries(&self, path: &Path) -> Result<Input> {
+        let input = self.open(path, true)?;
+        if self.format.is_none() && input.format() != Format::Lines {
+            note(format_args!("Reading {} as {}", input.name(), input.format()));
+        }
+        Ok(input)
+    }
+}
+
+/// The files of a training sample.
+#[derive(Args)]
+pub struct Examples {
+    /// Files of strings or events, or - for standard input
+    #[arg(value_name = "INPUT", required_unless_present_any = ["accept", "reject"])]
+    inputs: Vec<PathBuf>,
+    /// A file of positive strings; may repeat
+    #[arg(long, value_name = "FILE")]
+    accept: Vec<PathBuf>,
+    /// A file of negative strings; may repeat
+    #[arg(long, value_name = "FILE")]
+    reject: Vec<PathBuf>,
+    /// Take each INPUT's name, up to its first dot, as the label of its strings
+    #[arg(long)]
+    label_by_file: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Examples {
+    /// Each file, with the label that the command line gives it.
+    fn files(&self) -> impl Iterator<Item = (&Path, Option<&str>)> {
+        let named = self.inputs.iter().map(|path| {
+            (path, path.file_prefix().and_then(|name| name.to_str()).filter(|_| self.label_by_file))
+        });
+        let polar = [(&self.accept, "accept"), (&self.reject, "reject")].into_iter();
+        named
+            .chain(
+                polar.flat_map(|(paths, label)| paths.iter().map(move |path| (path, Some(label)))),
+            )
+            .map(|(path, label)| (path.as_path(), label))
+    }
+
+    pub fn paths(&self) -> Vec<&Path> {
+        self.files().map(|(path, _)| path).collect()
+    }
+
+    /// Calls `each` on every string, and returns how the files were read.
+    pub fn read(&self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<String> {
+        let (polar, mut files) = (Classes::default(), Vec::new());
+        let agree = |given: &str, own: &str| {
+            given == own || polar.class(given).is_some_and(|class| polar.class(own) == Some(class))
+        };
+        for (path, given) in self.files() {
+            let input = self.reading.open(path, false)?;
+            let how = format!("{} as {}", input.name(), input.format());
+            let columns = input.read(|record| match (given, record.label) {
+                (Some(given), Some(own)) if !agree(given, own) => Err(Error::Data(format!(
+                    "{}: this string is labelled {}, but its file is given with --{}; give the file without that option",
+                    record.place,
+                    printable(own),
+                    if self.inputs.iter().any(|input| input == path) { "label-by-file" } else { given }
+                ))),
+                _ => each(Record { label: given.or(record.label), ..record }),
+            })?;
+            files.push(if columns == Columns::default() {
+                how
+            } else {
+                format!("{how} ({columns})")
+            });
+        }
+        Ok(files.join(", "))
+    }
+
+    pub fn sample(&self, split: Option<Split>) -> Result<Sample> {
+        let mut builder = SampleBuilder::new(split);
+        let files = self.read(|record| builder.add(record))?;
+        let sample = builder.finish()?;
+        note(format_args!("Read {files}: {}", describe(&sample)));
+        Ok(sample)
+    }
+}
+
+fn describe(sample: &Sample) -> String {
+    let classes = sample.classes();
+    let names = (0..).zip(classes.names()).map(|(class, name)| match classes {
+        Classes::Polar(_) => (Some(class), ["negative", "positive"][class as usize].into()),
+        Classes::Named(_) => (Some(class), printable(name)),
+    });
+    let counts = names
+        .take(25)
+        .chain([(None, "unlabelled".into())])
+        .map(|(label, name)| (sample.strings_labelled(label), name));
+    let counts: Vec<_> = counts
+        .filter(|&(strings, _)| strings > 0)
+        .map(|(strings, name)| format!("{strings} {name}"))
+        .collect();
+    format!(
+        "{} ({}{}) over {} ({}), {} in all",
+        count(sample.strings(), "string"),
+        counts.join(", "),
+        if classes.names().len() > 25 { ", …" } else { "" },
+        count(sample.alphabet().len(), "symbol"),
+        sample.split(),
+        count(sample.events() - sample.strings(), "event")
+    )
+}

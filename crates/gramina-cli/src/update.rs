@@ -1,0 +1,62 @@
+//! `gramina update`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use gramina::format::text::count;
+use gramina::format::{Export, load};
+use gramina::learn::Incremental;
+use gramina::{Error, Result};
+
+use crate::findings::overview;
+use crate::reading::Examples;
+use crate::show::note;
+use crate::writing::Writing;
+
+/// Add examples to a model that was learned with --incremental
+///
+/// The model file is replaced, unless -o names another. If an example contradicts an earlier one,
+/// nothing is written.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  gramina learn first.txt --incremental -o model.json
+  gramina update model.json more.txt
+  gramina update model.json --reject bad.txt -o model.svg")]
+pub struct Update {
+    model: PathBuf,
+    #[command(flatten)]
+    examples: Examples,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+impl Update {
+    pub fn run(mut self) -> Result<()> {
+        let mut learner = Incremental::resume(&load(&self.model)?)?;
+        if !self.writing.files()?.iter().any(|&(_, export)| export == Export::Json) {
+            if self.writing.to.is_some()
+                || !matches!(Export::for_path(&self.model), Ok(Export::Json))
+            {
+                return Err(Error::Usage(
+                    "say where to write the new model, with -o FILE.json".into(),
+                ));
+            }
+            self.writing.output.push(self.model.clone());
+        }
+        self.writing.check(&self.examples.paths())?;
+        let (mut added, mut undone) = (0u64, 0);
+        let files = self.examples.read(|record| {
+            added += u64::from(record.count);
+            learner.add(record).map(|decisions| undone += decisions)
+        })?;
+        note(format_args!(
+            "Read {files}: {}, which took back {}",
+            count(added, "string"),
+            count(undone, "decision")
+        ));
+        let model = learner.model();
+        self.writing.write(&model, &[])?;
+        self.writing.tell(&overview(&model))
+    }
+}

@@ -1,0 +1,83 @@
+//! `query` with oracles good and bad, and `update`.
+
+use crate::common::Folder;
+
+/// Accepts the strings with an even number of a's. `$n` counts the questions.
+fn oracle(fault: &str) -> String {
+    format!(
+        r#"n=0; while read line; do n=$((n+1)); {fault}
+        even=1; for s in $line; do [ $s = a ] && even=$((1-even)); done; echo $even; done"#
+    )
+}
+
+const QUERY: &str = "query --alphabet a,b --epsilon 0.1 --timeout 1s -o m.json";
+
+#[test]
+fn a_bad_oracle_is_named_and_its_answers_are_kept() {
+    let faults = [
+        ("[ $n = 30 ] && exit;", "exited"),
+        ("[ $n = 30 ] && exec sleep 60;", "no answer in 1s"),
+        ("[ $n = 30 ] && echo maybe;", "answered \"maybe\""),
+        ("[ $n -gt 30 ] && line=\"a $line\";", "contradicts"),
+    ];
+    for (fault, message) in faults {
+        let folder = Folder::with(&[("bad.sh", &oracle(fault)), ("good.sh", &oracle(""))]);
+        folder.fails(
+            &format!("{QUERY} -- sh bad.sh"),
+            1,
+            &[message, "--answers m.answers-1.jsonl"],
+        );
+        assert!(!folder.path("m.json").exists());
+        if message != "contradicts" {
+            folder.ok(&format!("{QUERY} --answers m.answers-1.jsonl -- sh good.sh"));
+            assert_eq!(folder.json("compare m.json (b|ab*a)*")["equivalent"], true);
+            assert_eq!(folder.json("info m.json")["queries"]["membership"], 0);
+        }
+    }
+    let folder = Folder::with(&[("good.sh", &oracle("")), ("wrong.txt", "+ a\n- b a\n")]);
+    folder.fails(
+        &format!("{QUERY} --answers wrong.txt -- sh good.sh"),
+        1,
+        &["\"a\"", "contradicts"],
+    );
+    folder.fails(&format!("{QUERY} -- ./absent"), 1, &["cannot start ./absent"]);
+}
+
+#[test]
+fn a_contradiction_leaves_the_model_as_it_was() {
+    let folder = Folder::with(&[
+        ("first", "+ ab\n- b\n"),
+        ("more", "- aab\n+ c\n"),
+        ("wrong", "- bbb\n- ab\n"),
+    ]);
+    assert!(
+        folder.ok("learn first --incremental -o m.json").contains("holds every training string")
+    );
+    folder.ok("update m.json more");
+    let model = folder.read("m.json");
+    folder.fails("update m.json wrong", 1, &["wrong, line 2", "\"ab\""]);
+    assert_eq!(folder.read("m.json"), model);
+    folder.ok("learn first more --incremental -o whole.json");
+    assert_eq!(folder.read("whole.json"), model);
+    folder.ok("learn first --method rpni -o plain.json");
+    assert!(!folder.read("plain.json").contains("\"sample\""));
+    folder.fails("update plain.json more", 1, &["--incremental"]);
+}
+
+#[test]
+fn a_full_disk_leaves_the_old_model_whole() {
+    let folder = Folder::with(&[
+        ("log.csv", include_str!("../../../../examples/orders.csv")),
+        ("m.json", "precious"),
+    ]);
+    // Past its limit on file size a write fails, or if the signal is left alone, kills the process.
+    for signal in ["trap '' XFSZ;", ""] {
+        assert!(
+            !folder
+                .shell(&format!("{signal} ulimit -f 1; gramina learn log.csv -m markov -o m.json"))
+                .status
+                .success()
+        );
+        assert_eq!(folder.read("m.json"), "precious");
+    }
+}

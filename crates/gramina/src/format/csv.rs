@@ -1,0 +1,170 @@
+//! Tables with commas, semicolons, tabs or bars between their cells.
+
+use std::borrow::Cow;
+
+use csv::{ByteRecord, ReaderBuilder};
+
+use super::events::Log;
+use super::source::{Source, clean, not_text};
+use super::{Columns, ReadOptions, rows};
+use crate::{Error, Place, Record, Result};
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+/// The most lines of title above the header.
+const MAX_TITLE: usize = 20;
+
+fn reader(delimiter: u8) -> ReaderBuilder {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
+    builder
+}
+
+fn cell(text: &str) -> Cow<'_, str> {
+    // The parser sees no quotes that come after a space.
+    let padded =
+        text.starts_with(' ').then(|| text.trim().strip_prefix('"')?.strip_suffix('"')).flatten();
+    padded.map_or_else(
+        || clean(text),
+        |inner| clean(&inner.replace("\"\"", "\"")).into_owned().into(),
+    )
+}
+
+fn cells(record: &ByteRecord) -> Vec<String> {
+    record.iter().map(|bytes| cell(&String::from_utf8_lossy(bytes)).into_owned()).collect()
+}
+
+fn split(line: &str, delimiter: u8) -> Vec<String> {
+    let record = reader(delimiter).from_reader(line.as_bytes()).into_byte_records().next();
+    record.and_then(Result::ok).map_or(Vec::new(), |record| cells(&record))
+}
+
+/// The line that names most columns.
+struct Header {
+    at: usize,
+    delimiter: u8,
+    names: Vec<String>,
+    known: usize,
+}
+
+fn header(head: &[String], columns: &Columns) -> Option<Header> {
+    let lines =
+        head.iter().take(MAX_TITLE + 1).enumerate().filter(|(_, line)| line.len() < 1 << 20);
+    let candidates = lines.flat_map(|(at, line)| {
+        DELIMITERS.map(|delimiter| {
+            let names = split(line, delimiter);
+            Header { at, delimiter, known: columns.known(&names), names }
+        })
+    });
+    // Two known names are proof enough, and a row of data further down must not outbid them.
+    let rank = |h: &Header| {
+        (
+            h.known.min(2),
+            h.known > 0 || h.names.len() > 1,
+            std::cmp::Reverse(h.at),
+            h.known,
+            h.names.len(),
+        )
+    };
+    candidates.rev().max_by_key(rank)
+}
+
+/// `hinted` says that the file's name or an option speaks for a table.
+pub(super) fn recognise(head: &[String], columns: &Columns, hinted: bool) -> bool {
+    let Some(Header { at, delimiter, names, known }) = header(head, columns) else { return false };
+    let rows = &head[at + 1..];
+    let even = rows.iter().filter(|line| split(line, delimiter).len() == names.len()).count();
+    match names.len() {
+        _ if hinted => known > 0 || names.len() > 1,
+        1 => at == 0 && names[0].eq_ignore_ascii_case("sequence"),
+        // Words between tabs or bars are as likely to be a string as a header.
+        _ => {
+            (known >= 2 && 2 * even >= rows.len())
+                || (known == 1 && at == 0 && even == rows.len() && matches!(delimiter, b',' | b';'))
+        }
+    }
+}
+
+pub(super) fn read(
+    mut source: Source,
+    options: &ReadOptions,
+    mut each: impl FnMut(Record<'_>) -> Result<()>,
+) -> Result<Columns> {
+    let (file, head) = (source.name.clone(), source.head()?);
+    let Some(Header { delimiter, names: wanted, .. }) = header(&head, &options.columns) else {
+        return Ok(Columns::default());
+    };
+    let filled = |names: &[String]| {
+        names.iter().filter(|name| !name.is_empty()).cloned().collect::<Vec<_>>()
+    };
+    let mut parser = reader(delimiter).buffer_capacity(1 << 16).from_reader(source.into_records());
+    let (mut record, mut log) = (ByteRecord::new(), Log::new(options.dates));
+    let (mut header, mut layout) = (None::<(u64, Vec<String>)>, None);
+    while parser
+        .read_byte_record(&mut record)
+        .map_err(|cause| Error::io(format_args!("cannot read {file}"))(cause.into()))?
+    {
+        parser.get_mut().end_record();
+        // The parser's own start of a record counts the blank lines before it.
+        let breaks = memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
+        let unclosed = breaks > 0 && parser.get_ref().is_done();
+        let place =
+            Place { file: &file, line: parser.position().line() - breaks - u64::from(!unclosed) };
+        if unclosed {
+            return Err(place.error("a quote in this row is never closed"));
+        }
+        if record.as_slice().iter().all(|&byte| byte.is_ascii_whitespace() || byte == 0x1a)
+            && (record.len() > 1 || !record[0].is_empty() || layout.is_none())
+        {
+            continue;
+        }
+        let Some((line, names)) = &header else {
+            header = Some((place.line, cells(&record)))
+                .filter(|(_, names)| filled(names) == filled(&wanted));
+            continue;
+        };
+        let layout = match &layout {
+            Some(layout) => layout,
+            None => layout.insert(options.columns.layout(
+                Place { line: *line, ..place },
+                names,
+                &cells(&record),
+            )?),
+        };
+        // Files joined end to end repeat their header.
+        if record[0].trim_ascii().ends_with(names[0].as_bytes())
+            && record.get(1).is_some_and(|second| {
+                names.get(1).is_some_and(|name| second.trim_ascii() == name.as_bytes())
+            })
+            && cells(&record) == *names
+        {
+            continue;
+        }
+        if record.iter().skip(names.len()).any(|extra| !extra.trim_ascii().is_empty()) {
+            return Err(place.error(format_args!(
+                "this row has {} cells, but the header has {}; put quotes around a cell that holds {:?}",
+                record.len(), names.len(), char::from(delimiter)
+            )));
+        }
+        let cell = |at: usize| {
+            let bytes = record.get(at).unwrap_or_default();
+            if breaks > 0
+                && Some(at) != layout.sequence
+                && bytes.contains(&b'\n')
+                && bytes.contains(&delimiter)
+            {
+                return Err(place.error("a quote in this row runs on into the next; close it"));
+            }
+            str::from_utf8(bytes)
+                .ok()
+                .filter(|text| !text.contains('\0'))
+                .map(cell)
+                .ok_or_else(|| not_text(place))
+        };
+        if layout.sequence.is_some_and(|at| at >= record.len()) {
+            return Err(place.error("this row ends before its sequence; write ε for the empty string, or remove the row"));
+        }
+        rows::read(place, layout, cell, None, &mut log, &mut each)?;
+    }
+    log.finish(&file, each)?;
+    Ok(layout.zip(header).map(|(layout, (_, names))| layout.named(&names)).unwrap_or_default())
+}

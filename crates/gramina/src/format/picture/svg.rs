@@ -1,0 +1,343 @@
+//! Laying out a graph in layers, and writing it as SVG.
+
+use dagre::graph::{Graph, GraphOptions};
+use dagre::layout::types::LabelPos;
+use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankDir};
+
+use super::escape;
+
+const LINE: f64 = 14.0;
+const MARGIN: f64 = 16.0;
+/// How far a loop reaches from its node.
+const LOOP: f64 = 26.0;
+const INK: &str = "#1f2933";
+
+type Point = (f64, f64);
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Node {
+    /// What a script finds it by.
+    pub id: usize,
+    pub lines: Vec<String>,
+    pub tip: String,
+    pub fill: &'static str,
+    pub double: bool,
+    pub start: bool,
+    pub boxed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Arrow {
+    /// Places among the nodes.
+    pub from: usize,
+    pub to: usize,
+    pub lines: Vec<String>,
+    pub tip: String,
+    /// From 0 for the rarest to 1 for the commonest.
+    pub weight: f64,
+}
+
+/// Cycles are broken by a search from the first node that takes earlier arrows first.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Drawing {
+    pub nodes: Vec<Node>,
+    pub arrows: Vec<Arrow>,
+    pub caption: Vec<String>,
+    pub downward: bool,
+}
+
+/// The room that lines take at 12 pixels, in any usual sans-serif font.
+fn extent(lines: &[String]) -> Point {
+    let width = |c: char| match c {
+        'i' | 'j' | 'l' | 't' | 'f' | 'r' | ' ' | '.' | ',' => 4.2,
+        'A'..='Z' | 'm' | 'w' | '%' => 9.0,
+        '\u{1100}'.. => 12.5,
+        _ => 7.0,
+    };
+    (
+        lines.iter().map(|line| line.chars().map(width).sum()).fold(0.0, f64::max),
+        LINE * lines.len() as f64,
+    )
+}
+
+fn text(lines: &[String], (x, y): Point, style: &str) -> String {
+    let top = y - LINE * (lines.len() as f64 - 1.0) / 2.0 + 4.0;
+    let line = |(at, line): (usize, &String)| {
+        format!(
+            r#"<text x="{x:.1}" y="{:.1}"{style}>{}</text>"#,
+            top + LINE * at as f64,
+            escape(line)
+        )
+    };
+    lines.iter().enumerate().map(line).collect()
+}
+
+fn towards(from: Point, to: Point, distance: f64) -> Point {
+    let share = distance / (to.0 - from.0).hypot(to.1 - from.1).max(1e-6);
+    (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))
+}
+
+/// A cubic B-spline from the first point to the last, near those between.
+fn spline(points: &[Point]) -> String {
+    let (first, last) = (points[0], points[points.len() - 1]);
+    let padded: Vec<_> =
+        [first].into_iter().chain(points.iter().copied()).chain([last, last]).collect();
+    let curves = padded.windows(3).map(|w| {
+        let mix = |[a, b, c]: [f64; 3]| {
+            format!(
+                "{:.1},{:.1}",
+                (a * w[0].0 + b * w[1].0 + c * w[2].0) / 6.0,
+                (a * w[0].1 + b * w[1].1 + c * w[2].1) / 6.0
+            )
+        };
+        format!("C{} {} {}", mix([4.0, 2.0, 0.0]), mix([2.0, 4.0, 0.0]), mix([1.0, 4.0, 1.0]))
+    });
+    format!("M{:.1},{:.1}{}", first.0, first.1, curves.collect::<String>())
+}
+
+fn head(base: Point, tip: Point, half: f64) -> String {
+    let (dx, dy) = towards((0.0, 0.0), (tip.0 - base.0, tip.1 - base.1), half);
+    format!(
+        r#"<polygon points="{:.1},{:.1} {:.1},{:.1} {:.1},{:.1}" fill="currentColor"/>"#,
+        tip.0,
+        tip.1,
+        base.0 - dy,
+        base.1 + dx,
+        base.0 + dy,
+        base.1 - dx
+    )
+}
+
+impl Node {
+    /// Half its width and half its height.
+    fn reach(&self) -> Point {
+        let (width, height) = extent(&self.lines);
+        let radius =
+            (width.hypot(height) / 2.0 + 3.0).max(15.0) + if self.double { 3.0 } else { 0.0 };
+        if self.boxed { (width / 2.0 + 8.0, height / 2.0 + 6.0) } else { (radius, radius) }
+    }
+
+    /// Where the line from its `centre` to a point leaves it.
+    fn rim(&self, centre: Point, to: Point) -> Point {
+        let (reach, dx, dy) = (self.reach(), to.0 - centre.0, to.1 - centre.1);
+        towards(
+            centre,
+            to,
+            if self.boxed {
+                dx.hypot(dy) / (dx.abs() / reach.0).max(dy.abs() / reach.1).max(1e-6)
+            } else {
+                reach.0
+            },
+        )
+    }
+
+    fn svg(&self, (x, y): Point) -> String {
+        let outline = |inset: f64| {
+            let (w, h) = (self.reach().0 - inset, self.reach().1 - inset);
+            let round = if self.boxed { 6.0 } else { w };
+            format!(
+                r#"<rect x="{:.1}" y="{:.1}" width="{:.1}" height="{:.1}" rx="{round:.1}" fill="{}" stroke="currentColor"/>"#,
+                x - w,
+                y - h,
+                2.0 * w,
+                2.0 * h,
+                self.fill
+            )
+        };
+        let inner = if self.double { outline(3.0) } else { String::new() };
+        format!(
+            "<g class=\"state\" data-state=\"{}\"><title>{}</title>{}{inner}{}</g>\n",
+            self.id,
+            escape(&self.tip),
+            outline(0.0),
+            text(&self.lines, (x, y), "")
+        )
+    }
+}
+
+impl Drawing {
+    /// Each node's centre, and each arrow's bends and the centre of its label.
+    fn lay_out(&self) -> (Vec<Point>, Vec<(Vec<Point>, Point)>) {
+        let mut graph =
+            Graph::with_options(GraphOptions { directed: true, multigraph: true, compound: true });
+        // A loop is drawn to the right of its node or above it, in room that the node reserves.
+        let mut spare = vec![(0.0, 0.0); self.nodes.len()];
+        for arrow in self.arrows.iter().filter(|arrow| arrow.from == arrow.to) {
+            spare[arrow.from] = extent(&arrow.lines);
+        }
+        let name = |at: usize| format!("n{at:04}");
+        for (at, (node, &(width, height))) in self.nodes.iter().zip(&spare).enumerate() {
+            let (w, h) = node.reach();
+            let (width, height) = match (height > 0.0, self.downward) {
+                (false, _) => (2.0 * w, 2.0 * h),
+                (true, true) => (2.0 * w + LOOP + width + 4.0, height.max(2.0 * h)),
+                (true, false) => (width.max(2.0 * w), 2.0 * h + LOOP + height),
+            };
+            graph.set_node(name(at), Some(NodeLabel { width, height, ..NodeLabel::default() }));
+        }
+        for arrow in self.arrows.iter().filter(|arrow| arrow.from != arrow.to) {
+            let (width, height) = extent(&arrow.lines);
+            let weight = 1 + (8.0 * arrow.weight * arrow.weight) as i32;
+            let label = EdgeLabel {
+                width: width + 4.0,
+                height,
+                weight,
+                labelpos: LabelPos::Center,
+                ..EdgeLabel::default()
+            };
+            graph.set_edge(name(arrow.from), name(arrow.to), Some(label), None);
+        }
+        let rankdir = if self.downward { RankDir::TB } else { RankDir::LR };
+        dagre::layout(
+            &mut graph,
+            Some(LayoutOptions {
+                rankdir,
+                nodesep: 22.0,
+                edgesep: 12.0,
+                ranksep: 50.0,
+                ..LayoutOptions::default()
+            }),
+        );
+
+        let centre = |(at, &(width, height)): (usize, &Point)| {
+            let (x, y) =
+                graph.node(&name(at)).and_then(|node| node.x.zip(node.y)).unwrap_or_default();
+            match (height > 0.0, self.downward) {
+                (false, _) => (x, y),
+                (true, true) => (x - (LOOP + width + 4.0) / 2.0, y),
+                (true, false) => (x, y + (LOOP + height) / 2.0),
+            }
+        };
+        let centres: Vec<_> = spare.iter().enumerate().map(centre).collect();
+        let route = |arrow: &Arrow| {
+            let ((x, y), (w, h), (width, height)) =
+                (centres[arrow.from], self.nodes[arrow.from].reach(), spare[arrow.from]);
+            match graph.edge(&name(arrow.from), &name(arrow.to), None) {
+                Some(edge) => {
+                    let (label, (width, height)) =
+                        (edge.x.zip(edge.y).unwrap_or((x, y)), extent(&arrow.lines));
+                    let mut bends: Vec<_> =
+                        edge.points.iter().skip(1).map(|point| (point.x, point.y)).collect();
+                    bends.pop();
+                    // A spline only nears its points, so three in line make it pass through the label.
+                    if let Some(at) = bends
+                        .iter()
+                        .position(|bend| (bend.0 - label.0).hypot(bend.1 - label.1) < 1.0)
+                    {
+                        let (dx, dy) = (centres[arrow.to].0 - x, centres[arrow.to].1 - y);
+                        let (dx, dy) = if self.downward {
+                            (0.0, (height / 2.0 + 5.0).copysign(dy))
+                        } else {
+                            ((width / 2.0 + 5.0).copysign(dx), 0.0)
+                        };
+                        bends.splice(
+                            at..=at,
+                            [-1.0, 0.0, 1.0].map(|step| (label.0 + step * dx, label.1 + step * dy)),
+                        );
+                    }
+                    (bends, label)
+                }
+                None if self.downward => (
+                    vec![(x + w + LOOP, y - 17.0), (x + w + LOOP, y + 17.0)],
+                    (x + w + LOOP + 4.0 + width / 2.0, y),
+                ),
+                None => (
+                    vec![(x - 17.0, y - h - LOOP), (x + 17.0, y - h - LOOP)],
+                    (x, y - h - LOOP - 2.0 - height / 2.0),
+                ),
+            }
+        };
+        let routes = self.arrows.iter().map(route).collect();
+        (centres, routes)
+    }
+
+    pub fn svg(&self) -> String {
+        let (centres, routes) = self.lay_out();
+        let (mut body, mut labels) = (String::new(), String::new());
+        let mut bounds = [f64::MAX, f64::MAX, f64::MIN, f64::MIN];
+        let mut cover = |(x, y): Point, (w, h): Point| {
+            bounds = [
+                bounds[0].min(x - w),
+                bounds[1].min(y - h),
+                bounds[2].max(x + w),
+                bounds[3].max(y + h),
+            ]
+        };
+        for (arrow, (bends, label)) in self.arrows.iter().zip(routes) {
+            let (from, to) = (&self.nodes[arrow.from], &self.nodes[arrow.to]);
+            let (first, last) = (
+                *bends.first().unwrap_or(&centres[arrow.to]),
+                *bends.last().unwrap_or(&centres[arrow.from]),
+            );
+            let (stroke, tip) = (0.9 + 3.6 * arrow.weight, to.rim(centres[arrow.to], last));
+            let base = towards(tip, last, 6.0 + 1.4 * stroke);
+            let points: Vec<_> = [from.rim(centres[arrow.from], first)]
+                .into_iter()
+                .chain(bends)
+                .chain([base])
+                .collect();
+            points.iter().for_each(|&point| cover(point, (2.0, 2.0)));
+            let (width, height) = extent(&arrow.lines);
+            cover(label, (width / 2.0, height / 2.0));
+            let open = format!(
+                "data-from=\"{}\" data-to=\"{}\"><title>{}</title>",
+                from.id,
+                to.id,
+                escape(&arrow.tip)
+            );
+            let colour = if arrow.weight > 0.4 { "#3e5c85" } else { "#627a9d" };
+            body += &format!(
+                "<g class=\"edge\" color=\"{colour}\" {open}<path d=\"{}\" fill=\"none\" stroke=\"currentColor\" stroke-width=\"{stroke:.1}\"/>{}</g>\n",
+                spline(&points),
+                head(base, tip, 2.6 + 0.8 * stroke)
+            );
+            if height > 0.0 {
+                labels += &format!(
+                    "<g class=\"label\" {open}<rect x=\"{:.1}\" y=\"{:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"#fff\" opacity=\".88\"/>{}</g>\n",
+                    label.0 - width / 2.0,
+                    label.1 - height / 2.0,
+                    text(&arrow.lines, label, "")
+                );
+            }
+        }
+        body += &labels;
+        for (node, &(x, y)) in self.nodes.iter().zip(&centres) {
+            cover((x, y), node.reach());
+            body += &node.svg((x, y));
+            if node.start {
+                let away = if self.downward { (x, y - 1e3) } else { (x - 1e3, y) };
+                let tip = node.rim((x, y), away);
+                let (base, tail) = (towards(tip, away, 8.0), towards(tip, away, 24.0));
+                cover(tail, (0.0, 0.0));
+                body += &format!(
+                    "<path d=\"{}\" stroke=\"currentColor\"/>{}\n",
+                    spline(&[tail, base]),
+                    head(base, tip, 3.5)
+                );
+            }
+        }
+        let [left, top, right, bottom] = bounds;
+        let caption = extent(&self.caption);
+        let (width, gap) = (
+            (right - left).max(caption.0) + 2.0 * MARGIN,
+            if caption.1 > 0.0 { caption.1 + MARGIN } else { 0.0 },
+        );
+        let (x, y, height) =
+            ((left + right - width) / 2.0, top - MARGIN - gap, bottom - top + 2.0 * MARGIN + gap);
+        body += &text(
+            &self.caption,
+            (x + MARGIN, y + MARGIN + caption.1 / 2.0),
+            r##" class="caption" text-anchor="start" fill="#52606d""##,
+        );
+        document([x, y, width, height], &body)
+    }
+}
+
+/// An SVG file that shows the rectangle `[x, y, width, height]` of `body`.
+pub(super) fn document([x, y, width, height]: [f64; 4], body: &str) -> String {
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"{x:.0} {y:.0} {width:.0} {height:.0}\" \
+         font-family=\"Helvetica,Arial,sans-serif\" font-size=\"12\" text-anchor=\"middle\" fill=\"{INK}\" color=\"{INK}\">\n\
+         <rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" fill=\"#fff\"/>\n{body}\n</svg>\n"
+    )
+}

@@ -1,0 +1,93 @@
+//! Writing strings so that they can be read back.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::Format;
+use super::table::{cell, is_formula};
+use crate::{ACCEPT, Class, EMPTY_STRING, Error, Model, Result, Split, Symbol};
+
+/// Writes a model's strings in one format.
+pub struct StringWriter<'a> {
+    model: &'a Model,
+    format: Format,
+    labelled: bool,
+    written: u64,
+}
+
+impl<'a> StringWriter<'a> {
+    /// `name` is that of the file, whose extension may ask for a table. Otherwise the format is
+    /// the plainest that keeps every symbol whole.
+    pub fn new(model: &'a Model, labelled: bool, name: &str) -> Result<Self> {
+        let (mut symbols, classes) = (model.alphabet.names(), model.classes.names());
+        let awkward = |name: &str| {
+            name == EMPTY_STRING || name.contains(|c: char| c.is_whitespace() || c.is_control())
+        };
+        let in_cells = !model.alphabet.names().any(awkward);
+        // A line of these may look like one of another format.
+        let in_lines = in_cells
+            && !symbols.any(|name| {
+                matches!(name, "+" | "-" | "?") || name.starts_with(['>', '"', ',', ';'])
+            });
+        let formula = model
+            .alphabet
+            .names()
+            .chain(classes.iter().filter(|_| labelled).map(String::as_str))
+            .any(is_formula);
+        let format = match Format::for_name(name) {
+            Some(Format::Csv) if in_cells && !formula && !name.to_lowercase().ends_with(".tsv") => {
+                Format::Csv
+            }
+            Some(Format::Jsonl) => Format::Jsonl,
+            Some(format) => {
+                return Err(Error::Usage(format!(
+                    "these strings cannot be written safely as {format}; end the file's name in .jsonl or .txt"
+                )));
+            }
+            None if in_cells && labelled && model.classes.is_polar() => Format::Stamina,
+            None if in_lines && !labelled => Format::Lines,
+            None => Format::Jsonl,
+        };
+        Ok(Self { model, format, labelled, written: 0 })
+    }
+
+    pub fn write(
+        &mut self,
+        out: &mut (impl Write + ?Sized),
+        string: &[Symbol],
+        class: Option<Class>,
+    ) -> io::Result<()> {
+        let (model, class) = (self.model, class.filter(|_| self.labelled));
+        let label = class.map(|class| model.classes.name(class));
+        self.written += 1;
+        match self.format {
+            Format::Lines => writeln!(out, "{}", model.spell(string)),
+            Format::Stamina => writeln!(
+                out,
+                "{} {}",
+                if class == Some(ACCEPT) { '+' } else { '-' },
+                model.spell(string)
+            ),
+            Format::Csv => {
+                if self.written == 1 {
+                    writeln!(out, "{}sequence", if self.labelled { "label," } else { "" })?;
+                }
+                let label = label.map_or(String::new(), |label| cell(label) + ",");
+                writeln!(out, "{label}{}", cell(&model.spell(string)))
+            }
+            _ => {
+                let names: Vec<_> =
+                    string.iter().map(|&symbol| model.alphabet.name(symbol)).collect();
+                let text = names.concat();
+                let whole = model.split == Split::Chars
+                    && text != EMPTY_STRING
+                    && !text.contains(char::is_whitespace);
+                let mut object =
+                    json!({"sequence": if whole { json!(text) } else { json!(names) }});
+                label.inspect(|label| object["label"] = json!(label));
+                writeln!(out, "{object}")
+            }
+        }
+    }
+}

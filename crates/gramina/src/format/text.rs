@@ -1,0 +1,288 @@
+//! Text for people: summaries and tables.
+
+use serde_json::{Value, json};
+
+use super::{Edge, listing};
+use crate::eval::Estimate;
+use crate::model::{Automaton, Candidate, Kind, Smoothing, Training, Verdict};
+use crate::{Model, printable};
+
+/// "1 state", "2 states".
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
+/// A number to three significant digits.
+pub fn number(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size if (1e-3..1e6).contains(&size) => {
+            format!("{value:.*}", (2.0 - size.log10().floor()).max(0.0) as usize)
+        }
+        _ => format!("{value:.2e}"),
+    }
+}
+
+/// Rows of cells in aligned columns.
+pub fn columns(rows: &[Vec<String>]) -> String {
+    let width = |at: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(at))
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<_> =
+        (0..rows.first().map_or(0, Vec::len)).map(|at| width(at).min(60)).collect();
+    let line = |row: &Vec<String>| {
+        let cells: Vec<_> =
+            row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).collect();
+        cells.join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// What a model is and how it was learned, in a few lines.
+pub fn summary(model: &Model) -> String {
+    let (training, automaton) = (&model.training, &model.automaton);
+    let kind = match automaton {
+        Automaton::Markov(_) => "Markov chain".into(),
+        Automaton::TransitionHmm(_) => "HMM that emits on transitions,".into(),
+        Automaton::Mixture(mixture) => {
+            format!("Mixture of {}", count(mixture.parts().len(), "model"))
+        }
+        Automaton::Classifier(classifier) => {
+            format!("Classifier of {} classes", classifier.priors().len())
+        }
+        _ => automaton.kind().to_string().to_uppercase(),
+    };
+    let (states, transitions) =
+        (count(automaton.states(), "state"), count(automaton.transitions(), "transition"));
+    let mut lines = vec![format!(
+        "{kind} with {states} and {transitions} over {}",
+        count(model.alphabet.len(), "symbol")
+    )];
+    if training.strings > 0 {
+        let mut line = format!(
+            "Learned from {} by {}",
+            count(training.strings, "string"),
+            printable(&training.method)
+        );
+        let chosen = training
+            .candidates
+            .iter()
+            .find(|candidate| candidate.chosen && candidate.measure.contains("held-out"));
+        match (chosen, training.alpha, training.k) {
+            (Some(chosen), ..) => {
+                line += &format!(" ({}, chosen on held-out strings)", printable(&chosen.name))
+            }
+            (_, Some(alpha), _) => line += &format!(" with α = {}", number(alpha)),
+            (.., Some(k)) => line += &format!(" with k = {k}"),
+            _ => {}
+        }
+        lines.push(line);
+    }
+    if let Automaton::Pdfa(pdfa) = automaton {
+        lines.push(match pdfa.smoothing() {
+            Smoothing::None => "Not smoothed: unseen events have probability zero".into(),
+            Smoothing::Additive(added) => {
+                format!("Smoothed by adding {} to every count", number(*added))
+            }
+            Smoothing::BackOff { chain, .. } => {
+                format!("Smoothed by backing off to {}-grams", chain.k())
+            }
+            Smoothing::ErrorCorrecting(edits) => {
+                let [i, d, s] = [edits.insertion, edits.deletion, edits.substitution].map(number);
+                format!(
+                    "Smoothed by error correction: insertion {i}, deletion {d}, substitution {s}"
+                )
+            }
+        });
+    }
+    lines.extend(verdict(training));
+    if let Automaton::Classifier(_) = automaton
+        && let Some(last) = training.candidates.iter().rfind(|candidate| candidate.chosen)
+    {
+        let chosen =
+            training.candidates.iter().filter(|candidate| candidate.chosen && *candidate != last);
+        let names: Vec<_> = chosen.map(|candidate| candidate.name.as_str()).collect();
+        lines.push(format!(
+            "Chosen by cross-validation: {}",
+            printable(&if names.is_empty() { last.name.clone() } else { names.join("; ") })
+        ));
+        lines.push(format!("Accuracy on the folds that chose it: {}", percent(last.score)));
+    }
+    if let Some(queries) = &training.queries {
+        lines.push(format!(
+            "Learned by {} from {} membership and {} equivalence queries, whose tests asked about {} more",
+            printable(&training.method), queries.membership, queries.equivalence, count(queries.tests, "string")
+        ));
+        lines.push(printable(&queries.guarantee).into());
+    }
+    if !training.sample.is_empty() {
+        lines.push(
+            "The model file holds every training string, so that `update` can add more".into(),
+        );
+    }
+    if training.stopped_early {
+        lines.push("Stopped early: more time may give a better model".into());
+    }
+    lines.join("\n")
+}
+
+/// A value, with its standard error if it has one.
+pub fn estimate(estimate: Estimate) -> String {
+    format!(
+        "{:.4}{}",
+        estimate.value,
+        estimate.error.map_or(String::new(), |error| format!(" ± {error:.4}"))
+    )
+}
+
+/// A line for each state or, of a mixture or a classifier, for each part.
+pub fn transition_table(model: &Model) -> String {
+    if let Automaton::Mixture(mixture) = &model.automaton {
+        let parts = mixture.parts().map(|(weight, part)| {
+            vec![part.kind().to_string(), part.states().to_string(), number(weight)]
+        });
+        return columns(
+            &[["part", "states", "weight"].map(String::from).into()]
+                .into_iter()
+                .chain(parts)
+                .collect::<Vec<_>>(),
+        );
+    }
+    if let Automaton::Classifier(classifier) = &model.automaton {
+        let classes = model.classes.names().iter().zip(classifier.priors());
+        let rows = classes.map(|(name, strings)| vec![printable(name).into(), strings.to_string()]);
+        return columns(
+            &[vec!["class".into(), "strings".into()]].into_iter().chain(rows).collect::<Vec<_>>(),
+        );
+    }
+    let emissions = |emissions: &[(&str, f64)]| {
+        emissions
+            .iter()
+            .map(|&(name, p)| format!("{} ({})", printable(name), number(p)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let edge = |edge: &Edge<'_>| {
+        let symbol = edge.symbol.map_or(String::new(), |symbol| format!("{} ", printable(symbol)));
+        let probability = edge.probability.map_or(String::new(), |p| format!(" ({})", number(p)));
+        let emitted = if edge.emissions.is_empty() {
+            String::new()
+        } else {
+            format!(" [{}]", emissions(&edge.emissions))
+        };
+        format!("{symbol}→ {}{probability}{emitted}", edge.target)
+    };
+    let states = listing(model).unwrap_or_default();
+    let probabilistic = model.automaton.distribution().is_some();
+    let shown = [
+        true,
+        probabilistic && model.automaton.table().is_none(),
+        !probabilistic,
+        probabilistic,
+        model.automaton.kind() == Kind::Hmm,
+        true,
+    ];
+    let rows = states.iter().enumerate().map(|(id, state)| {
+        let (class, edges) = (
+            printable(state.class.unwrap_or_default()).into(),
+            state.edges.iter().map(edge).collect::<Vec<_>>(),
+        );
+        [
+            id.to_string(),
+            number(state.initial),
+            class,
+            number(state.end.unwrap_or(0.0)),
+            emissions(&state.emissions),
+            edges.join(", "),
+        ]
+    });
+    let rows = [["state", "start", "label", "end", "emissions", "transitions"].map(String::from)]
+        .into_iter()
+        .chain(rows);
+    columns(
+        &rows
+            .map(|row| {
+                row.into_iter().zip(shown).filter(|cell| cell.1).map(|cell| cell.0).collect()
+            })
+            .collect::<Vec<_>>(),
+    )
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+/// Whether a DFA is minimal, and whether to trust it.
+fn verdict(training: &Training) -> Vec<String> {
+    let mut lines = Vec::new();
+    if training.proved_minimal {
+        lines.push("Proved minimal: no smaller complete DFA agrees with the sample".into());
+    } else if let Some(bound) = training.lower_bound {
+        lines.push(format!(
+            "Not proved minimal: any complete DFA that agrees with the sample has at least {}",
+            count(bound, "state")
+        ));
+    }
+    let Some(verdict @ Verdict { bits, plain_bits, accuracy, guessing }) = training.verdict else {
+        return lines;
+    };
+    let sizes = format!("{bits:.0} bits with the DFA, {plain_bits:.0} without");
+    lines.push(if verdict.compresses() {
+        format!("It compresses the sample: {sizes}")
+    } else {
+        format!("It does not compress the sample ({sizes}), so it may only memorise it: more strings would tell")
+    });
+    if let Some((accuracy, guessing)) = accuracy.zip(guessing) {
+        let warning = if accuracy - guessing < 0.2 * (1.0 - guessing) {
+            ". Do not rely on this model"
+        } else {
+            ""
+        };
+        let noise =
+            if training.noise.is_some() { ", against labels as noisy as these" } else { "" };
+        lines.push(format!(
+            "Estimated accuracy on new strings: {}{noise} (guessing gives {}){warning}",
+            percent(accuracy),
+            percent(guessing)
+        ));
+    } else if training.method == "search" {
+        lines.push("Its accuracy on new strings could not be estimated".into());
+    }
+    lines
+}
+
+/// What a learner tried, as rows under a header.
+pub fn candidates(candidates: &[Candidate]) -> Option<Vec<Vec<String>>> {
+    let header =
+        vec!["tried".into(), "states".into(), printable(&candidates.first()?.measure).into_owned()];
+    let rows = candidates.iter().map(|candidate| {
+        let score =
+            format!("{:.3}{}", candidate.score, if candidate.chosen { " (chosen)" } else { "" });
+        vec![printable(&candidate.name).into_owned(), candidate.states.to_string(), score]
+    });
+    Some([header].into_iter().chain(rows).collect())
+}
+
+/// What a model is and how it was learned, for programs.
+pub fn facts(model: &Model) -> Value {
+    let mut object =
+        json!(Training { calibration: None, sample: Vec::new(), ..model.training.clone() });
+    object["kind"] = json!(model.automaton.kind().to_string());
+    object["states"] = json!(model.automaton.states());
+    object["transitions"] = json!(model.automaton.transitions());
+    object["alphabet"] = json!(model.alphabet);
+    object["symbols"] = json!(model.split);
+    if model.automaton.distribution().is_none() {
+        object["labels"] = json!(model.classes.names());
+        object["accepts_and_rejects"] = json!(model.classes.is_polar());
+        object["incremental"] = json!(!model.training.sample.is_empty());
+    }
+    object
+}

@@ -1,0 +1,77 @@
+//! Characteristic samples: the answers that a learner who cannot ask must be given.
+
+use std::collections::BTreeSet;
+
+use super::{Answers, Hypothesis, Learner, Teacher, Ttt, acceptor};
+use crate::model::START;
+use crate::{ACCEPT, Control, Error, Model, Result, Symbol};
+
+const MAX_STATES: usize = 10_000;
+const MAX_SYMBOLS: usize = 100_000_000;
+
+/// Strings, shortest first, with whether the DFA accepts each. RPNI returns the minimal DFA from
+/// any consistent sample that holds them. They are at most quadratically many in its states.
+pub fn characteristic_sample(target: &Model) -> Result<Vec<(Vec<Symbol>, bool)>> {
+    let dfa = acceptor(target)?.minimise();
+    let too_large = || {
+        Error::Limit(format!(
+            "a characteristic sample is made for at most {MAX_STATES} states and {MAX_SYMBOLS} symbols"
+        ))
+    };
+    let (table, whole) = (
+        dfa.table(),
+        Some(Hypothesis::of(&dfa)?).filter(|_| dfa.states() <= MAX_STATES).ok_or_else(too_large)?,
+    );
+    // Learning the DFA finds suffixes that tell its states apart.
+    let (mut spent, mut learner) = (0, Ttt::new(whole.symbols));
+    let mut oracle = |string: &[Symbol]| {
+        spent += string.len();
+        if spent > MAX_SYMBOLS { Err(too_large()) } else { Ok(whole.accepts(string)) }
+    };
+    let mut teacher = Teacher {
+        alphabet: &target.alphabet,
+        oracle: &mut oracle,
+        answers: &mut Answers::new(),
+        control: &Control::default(),
+        asked: 0,
+    };
+    learner.refine(&mut teacher, None)?;
+    while let Some(string) = learner.hypothesis().counterexample(&whole) {
+        learner.refine(&mut teacher, Some(&string))?;
+    }
+
+    let distances = table.distances(|state| dfa.classes()[state as usize] == ACCEPT);
+    let access = whole.access();
+    let extensions = access.iter().flat_map(|prefix| {
+        (0..whole.symbols as Symbol).map(move |symbol| [&prefix[..], &[symbol]].concat())
+    });
+    let mut strings = BTreeSet::new();
+    for mut prefix in [Vec::new()].into_iter().chain(extensions) {
+        let Some(mut state) = table.run(&prefix) else { continue };
+        for suffix in learner.identifiers(learner.hypothesis().run(&prefix)) {
+            strings.insert((prefix.len() + suffix.len(), [&prefix[..], suffix].concat()));
+        }
+        while let Some(t) = table
+            .row(state)
+            .iter()
+            .find(|t| distances[t.target as usize] < distances[state as usize])
+        {
+            prefix.push(t.symbol);
+            state = t.target;
+        }
+        strings.insert((prefix.len(), prefix));
+    }
+    // RPNI asks for a negative string, even where it needs none.
+    let rejected = access
+        .iter()
+        .find(|string| !whole.accepts(string))
+        .filter(|_| distances[START as usize].is_some());
+    strings.extend(rejected.map(|string| (string.len(), string.clone())));
+    Ok(strings
+        .into_iter()
+        .map(|(_, string)| {
+            let answer = whole.accepts(&string);
+            (string, answer)
+        })
+        .collect())
+}

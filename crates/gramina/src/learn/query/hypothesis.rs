@@ -1,0 +1,106 @@
+//! A complete DFA in one array, which a learner can change in place.
+
+use std::collections::VecDeque;
+
+use crate::model::{Dfa, START, StateId, Table};
+use crate::{ACCEPT, Result, Symbol};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Hypothesis {
+    pub symbols: usize,
+    /// By state, then by symbol.
+    pub next: Vec<StateId>,
+    pub accepting: Vec<bool>,
+}
+
+impl Hypothesis {
+    pub fn of(dfa: &Dfa) -> Result<Self> {
+        let dfa = dfa.complete()?;
+        Ok(Self {
+            symbols: dfa.table().symbols(),
+            next: dfa.table().transitions().iter().map(|t| t.target).collect(),
+            accepting: dfa.classes().iter().map(|&class| class == ACCEPT).collect(),
+        })
+    }
+
+    pub fn states(&self) -> usize {
+        self.accepting.len()
+    }
+
+    #[inline]
+    pub fn step(&self, state: StateId, symbol: Symbol) -> StateId {
+        self.next[state as usize * self.symbols + symbol as usize]
+    }
+
+    pub fn run(&self, string: &[Symbol]) -> StateId {
+        string.iter().fold(START, |state, &symbol| self.step(state, symbol))
+    }
+
+    pub fn accepts(&self, string: &[Symbol]) -> bool {
+        self.accepting[self.run(string) as usize]
+    }
+
+    pub fn dfa(&self) -> Dfa {
+        let (table, states) = Table::explore(self.symbols, START, |state, edges| {
+            edges.extend(
+                (0..self.symbols as Symbol).map(|symbol| (symbol, self.step(state, symbol), 0.0)),
+            );
+        });
+        Dfa {
+            classes: states.iter().map(|&state| self.accepting[state as usize].into()).collect(),
+            table,
+        }
+    }
+
+    /// The least string that leads to each state that any does, in order.
+    pub fn access(&self) -> Vec<Vec<Symbol>> {
+        let (mut seen, mut strings, mut queue) =
+            (vec![false; self.states()], Vec::new(), VecDeque::from([(START, Vec::new())]));
+        seen[START as usize] = true;
+        while let Some((state, string)) = queue.pop_front() {
+            for symbol in 0..self.symbols as Symbol {
+                let next = self.step(state, symbol);
+                if !std::mem::replace(&mut seen[next as usize], true) {
+                    queue.push_back((next, [&string[..], &[symbol]].concat()));
+                }
+            }
+            strings.push(string);
+        }
+        strings
+    }
+
+    /// A shortest string on which it differs from `other`. Hopcroft and Karp's test visits no more
+    /// pairs than there are states, which matters when it runs for every hypothesis.
+    pub fn counterexample(&self, other: &Self) -> Option<Vec<Symbol>> {
+        let offset = self.states() as StateId;
+        let mut leaders: Vec<StateId> = (0..offset + other.states() as StateId).collect();
+        let mut unite = |a: StateId, b: StateId| {
+            let [a, b] = [a, b + offset].map(|mut state| {
+                while leaders[state as usize] != state {
+                    leaders[state as usize] = leaders[leaders[state as usize] as usize];
+                    state = leaders[state as usize];
+                }
+                state
+            });
+            leaders[b as usize] = a;
+            a != b
+        };
+        unite(START, START);
+        // Each pair of states, with the pair and the symbol that led to it.
+        let (mut visits, mut at) = (vec![(START, START, 0, 0)], 0);
+        while let Some(&(p, q, ..)) = visits.get(at) {
+            if self.accepting[p as usize] != other.accepting[q as usize] {
+                let path = std::iter::successors(Some(at), |&at| Some(visits[at].2))
+                    .take_while(|&at| at > 0);
+                return Some(
+                    path.map(|at| visits[at].3).collect::<Vec<_>>().into_iter().rev().collect(),
+                );
+            }
+            let pairs = (0..self.symbols as Symbol)
+                .map(|symbol| (self.step(p, symbol), other.step(q, symbol), at, symbol));
+            visits.extend(pairs.filter(|pair| unite(pair.0, pair.1)));
+            at += 1;
+        }
+        None
+    }
+}

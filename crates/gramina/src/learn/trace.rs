@@ -1,0 +1,345 @@
+//! Explaining a merging method, step by step. It runs the method again under watch, so learning
+//! itself pays nothing.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::alergia::{Alergia, Rlips};
+use super::labels::Labels;
+use super::mdi::Mdi;
+use super::merge::{
+    BlueId, Criterion, Graph, Move, Partition, PrefixTree, State, first_fit_watched,
+};
+use super::{Method, Options, Order, edsm, rpni};
+use crate::model::{Attempt, Automaton, Colour, Dfa, Pdfa, Snapshot, StateId, Step};
+use crate::{Control, Error, Model, REJECT, Result, Sample, Symbol, printable};
+
+/// The most merges to explain, times the nodes of the tree.
+const MAX_WORK: usize = 500_000_000;
+const MAX_ATTEMPTS: usize = 200_000;
+/// The most nodes in a tree whose every step is drawn.
+const DRAWN: usize = 80;
+
+/// Allows every merge, to show what a refused one would have led to.
+struct Anything;
+
+impl Criterion for Anything {
+    type Data = ();
+
+    fn data(&self, _: StateId) {}
+
+    fn join(&self, _: State<()>, _: State<()>) -> Option<((), f64)> {
+        Some(((), 0.0))
+    }
+}
+
+struct Tracer<'a> {
+    sample: &'a Sample,
+    model: &'a Model,
+    tree: &'a PrefixTree,
+    ranks: Vec<u32>,
+    /// The merges so far. Each block is named after its least prefix.
+    partition: Partition<'a, Anything>,
+    reds: Vec<StateId>,
+    steps: Vec<Step>,
+    /// How many more merges may be explained.
+    allowance: Option<usize>,
+    control: &'a Control,
+}
+
+impl<'a> Tracer<'a> {
+    fn spell(&self, string: &[Symbol]) -> String {
+        printable(&self.model.spell(string)).into()
+    }
+
+    fn name(&self, node: StateId) -> String {
+        let path = std::iter::successors(Some(self.partition.block(node)), |&node| {
+            Some(self.tree.nodes()[node as usize].parent)
+        });
+        let mut prefix: Vec<_> = path
+            .take_while(|&node| node > 0)
+            .map(|node| self.tree.nodes()[node as usize].symbol)
+            .collect();
+        prefix.reverse();
+        self.spell(&prefix)
+    }
+
+    fn merged(&self, a: StateId, b: StateId) -> Partition<'a, Anything> {
+        let mut partition = self.partition.clone();
+        partition.merge(a, b, |node| {
+            (self.tree.nodes()[node as usize].visits > 0, Reverse(self.ranks[node as usize]))
+        });
+        partition
+    }
+
+    /// The shortest string whose label a merge would contradict.
+    fn witness(&self, a: StateId, b: StateId) -> String {
+        let (partition, classes) = (self.merged(a, b), self.sample.classes());
+        let ends = || {
+            self.sample
+                .examples()
+                .zip(self.tree.examples())
+                .map(|(example, &node)| (example, partition.block(node)))
+        };
+        let mut greatest = BTreeMap::new();
+        for (example, block) in ends() {
+            greatest
+                .entry(block)
+                .and_modify(|known: &mut crate::Example<'_>| {
+                    *known = std::cmp::max_by_key(example, *known, |e| e.label)
+                })
+                .or_insert(example);
+        }
+        let clashes = ends()
+            .map(|(example, block)| (example, greatest[&block]))
+            .filter(|(a, b)| a.label != b.label);
+        match clashes.min_by_key(|(example, _)| (example.string.len(), example.string)) {
+            Some((negative, _)) if classes.is_polar() => {
+                format!("as it would accept the negative string {}", self.spell(negative.string))
+            }
+            Some((a, b)) => format!(
+                "as {} and {} would share a state but not a label",
+                self.spell(a.string),
+                self.spell(b.string)
+            ),
+            None => "as it contradicts no label".into(),
+        }
+    }
+
+    /// The frequency that comes nearest to Hoeffding's bound or goes furthest past it, in two
+    /// states or their successors.
+    fn hoeffding<C: Criterion>(
+        &self,
+        graph: &Graph<'_, C>,
+        red: StateId,
+        blue: StateId,
+        alpha: f64,
+    ) -> String {
+        let (mut pairs, mut worst) = (vec![(red, blue, Vec::new())], (f64::MIN, String::new()));
+        while let Some((a, b, after)) = pairs.pop() {
+            let totals = [a, b].map(|state| graph.state(state).visits);
+            let mut events = BTreeMap::from([(None, totals)]);
+            for (side, state) in [a, b].into_iter().enumerate() {
+                for (symbol, target, count) in graph.transitions(state) {
+                    events.entry(Some(symbol)).or_default()[side] = count;
+                    events.entry(None).or_default()[side] -= count;
+                    let ours =
+                        graph.transition(a, symbol).filter(|_| side == 1 && after.len() < 1_000);
+                    pairs.extend(
+                        ours.map(|(ours, _)| (ours, target, [&after[..], &[symbol]].concat())),
+                    );
+                }
+            }
+            let [n, m] = totals.map(f64::from);
+            let bound = (0.5 * (2.0 / alpha).ln()).sqrt() * (n.sqrt().recip() + m.sqrt().recip());
+            for (event, [ours, theirs]) in events {
+                let gap = (f64::from(ours) / n - f64::from(theirs) / m).abs();
+                if gap / bound > worst.0 {
+                    let event = event.map_or("the end".into(), |symbol| self.spell(&[symbol]));
+                    let after = if after.is_empty() {
+                        String::new()
+                    } else {
+                        format!(" after {}", self.spell(&after))
+                    };
+                    let relation = if gap < bound { "within" } else { "beyond" };
+                    worst = (
+                        gap / bound,
+                        format!(
+                            "as {event}{after} has frequencies {theirs}/{m} and {ours}/{n}, {gap:.3} apart, {relation} the bound of {bound:.3}"
+                        ),
+                    );
+                }
+            }
+        }
+        worst.1
+    }
+
+    fn snapshot(&self) -> Option<Snapshot> {
+        let (mut table, blocks) =
+            (self.tree.nodes().len() <= DRAWN).then(|| self.partition.table())?;
+        let ends = self.tree.weigh(&mut table);
+        let mut classes = vec![REJECT; blocks.len()];
+        for example in self.sample.examples() {
+            table
+                .run(example.string)
+                .inspect(|&state| classes[state as usize] = example.label.unwrap_or(REJECT));
+        }
+        let is_red = |state: StateId| {
+            self.reds.iter().any(|&red| self.partition.block(red) == blocks[state as usize])
+        };
+        let follows_red = |state| {
+            table
+                .ids()
+                .any(|from| is_red(from) && table.row(from).iter().any(|t| t.target == state))
+        };
+        let colour = |state| {
+            if is_red(state) {
+                Colour::Red
+            } else if follows_red(state) {
+                Colour::Blue
+            } else {
+                Colour::White
+            }
+        };
+        let states =
+            table.ids().map(|state| (self.name(blocks[state as usize]), colour(state))).collect();
+        let automaton = match self.model.dfa() {
+            Some(_) => Automaton::Dfa(Dfa { classes, table }),
+            None => Automaton::Pdfa(Pdfa::from_counts(table, ends).into()),
+        };
+        Some(Snapshot { model: self.model.with_automaton(automaton), states })
+    }
+
+    /// Records that `blue` joins `fit` or else stays, after `judge` has explained each of the `pairs`.
+    fn step<P: Copy>(
+        &mut self,
+        pairs: &[(StateId, StateId, P)],
+        (blue, fit): (StateId, Option<StateId>),
+        mut judge: impl FnMut(&Self, StateId, StateId, P) -> (bool, String),
+    ) {
+        self.allowance = self.allowance.and_then(|left| left.checked_sub(pairs.len()));
+        if self.allowance.is_none() {
+            return self.control.stop();
+        }
+        let attempt = |&(blue, red, extra): &_| {
+            let (allowed, reason) = judge(self, blue, red, extra);
+            Attempt { blue: self.name(blue), red: self.name(red), allowed, reason }
+        };
+        let attempts = pairs.iter().map(attempt).collect();
+        let outcome = match fit {
+            Some(red) => format!("{} merges into {}", self.name(blue), self.name(red)),
+            None => format!("{} stays a state of its own", self.name(blue)),
+        };
+        match fit {
+            Some(red) => self.partition = self.merged(red, blue),
+            None => self.reds.push(blue),
+        }
+        self.steps.push(Step { attempts, outcome, snapshot: self.snapshot() });
+    }
+
+    fn first_fit<C: Criterion>(
+        &mut self,
+        criterion: &C,
+        explain: impl Fn(&Self, &mut Graph<'_, C>, BlueId, StateId) -> String,
+    ) {
+        let (tree, control) = (self.tree, self.control);
+        first_fit_watched(
+            tree,
+            &mut Graph::new(tree, criterion),
+            usize::MAX,
+            control,
+            |graph, step| {
+                let (id, fit) = parts(step);
+                let (blue, tried) = (
+                    graph.blue(id).state,
+                    fit.and_then(|red| graph.red_index(red))
+                        .map_or(usize::MAX, |at| at as usize + 1),
+                );
+                let pairs: Vec<_> =
+                    graph.reds().iter().take(tried).map(|&red| (blue, red, ())).collect();
+                self.step(&pairs, (blue, fit), |this, _, red, ()| {
+                    (Some(red) == fit, explain(this, graph, id, red))
+                });
+            },
+        );
+    }
+
+    fn edsm(&mut self) {
+        let (sample, control) = (self.sample, self.control);
+        edsm::edsm_watched(sample, control, &mut |graph, step| {
+            let ((chosen, fit), mut graph) = (parts(step), graph.clone());
+            // A promotion rests on one blue state's merges, and a merge on those of all.
+            let blues = graph
+                .fringe()
+                .iter()
+                .zip(0..)
+                .filter(|&(blue, id)| blue.open && (fit.is_some() || id == chosen));
+            let pairs: Vec<_> = blues
+                .flat_map(|(blue, id)| graph.reds().iter().map(move |&red| (blue.state, red, id)))
+                .collect();
+            self.step(&pairs, (graph.blue(chosen).state, fit), |this, blue, red, id| {
+                match graph.score(id, red) {
+                    Some(score) => (true, format!("with evidence {score}")),
+                    None => (false, this.witness(blue, red)),
+                }
+            });
+        });
+    }
+}
+
+fn parts(step: Move) -> (BlueId, Option<StateId>) {
+    match step {
+        Move::Promote(blue) => (blue, None),
+        Move::Merge(blue, red) => (blue, Some(red)),
+    }
+}
+
+impl Method {
+    /// Fails unless [`trace`] can explain it.
+    pub fn check_traceable(self) -> Result<()> {
+        if matches!(self, Self::Rpni | Self::Edsm | Self::Alergia | Self::Rlips | Self::Mdi) {
+            return Ok(());
+        }
+        Err(Error::Usage(format!(
+            "--trace does not apply to {self}; it is for --method rpni, edsm, alergia, rlips, mdi"
+        )))
+    }
+}
+
+/// The steps by which `options` made `model` of `sample`, starting with the prefix tree.
+pub fn trace(sample: &Sample, options: &Options, model: &Model) -> Result<Vec<Step>> {
+    let method = options.method_for(sample);
+    method.check_traceable()?;
+    let (sample, control, alpha) =
+        (&method.usable(sample), &Control::default(), model.training.alpha.unwrap_or(1.0));
+    let tree =
+        &if method == Method::Rpni { rpni::positive_tree(sample) } else { PrefixTree::new(sample) };
+    let reverse = options.order == Some(Order::Reverse);
+    let mut tracer = Tracer {
+        sample,
+        model,
+        tree,
+        ranks: tree.ranks(),
+        partition: Partition::new(tree, &Anything),
+        reds: if reverse { Vec::new() } else { vec![0] },
+        steps: Vec::new(),
+        allowance: Some(MAX_ATTEMPTS.min(MAX_WORK / tree.nodes().len())),
+        control,
+    };
+    let allowance = tracer.allowance.unwrap_or(0);
+    tracer.steps.push(Step {
+        attempts: Vec::new(),
+        outcome: "the prefix tree".into(),
+        snapshot: tracer.snapshot(),
+    });
+    match method {
+        Method::Rpni if reverse => {
+            rpni::longest_first(tree, &mut Partition::new(tree, &Labels(tree)), control, |node, tried, fits| {
+                let (pairs, fit): (Vec<_>, _) = (tried.iter().map(|&other| (node, other, ())).collect(), tried.last().copied().filter(|_| fits));
+                tracer.step(&pairs, (node, fit), |this, a, b, ()| (Some(b) == fit, this.witness(a, b)));
+            });
+        }
+        Method::Rpni => tracer.first_fit(&Labels(tree), |this, graph, blue, red| this.witness(graph.blue(blue).state, red)),
+        Method::Edsm => tracer.edsm(),
+        Method::Alergia => tracer.first_fit(&Alergia::new(tree, alpha), |this, graph, blue, red| this.hoeffding(graph, red, graph.blue(blue).state, alpha)),
+        Method::Rlips => {
+            let test = Rlips::test(tree, alpha);
+            let unmerged = Graph::new(tree, &test);
+            tracer.first_fit(&Rlips::new(&test), |this, graph, blue, red| {
+                let [red, blue] = [red, graph.blue(blue).state].map(|state| graph.state(state).data);
+                this.hoeffding(&unmerged, red, blue, alpha / sample.strings() as f64)
+            });
+        }
+        _ => tracer.first_fit(&Mdi::new(tree, alpha), |_, graph, blue, red| {
+            let (bits, states) = graph.trial(blue, red, f64::NEG_INFINITY).map_or((0.0, 1), |trial| (trial.score.abs(), trial.folds));
+            let price = bits / sample.strings() as f64 / states as f64;
+            format!("as the divergence grows by {price:.3e} bits for each of {states} states removed, against α = {alpha:.3e}")
+        }),
+    }
+    match tracer.allowance {
+        Some(_) => Ok(tracer.steps),
+        None => Err(Error::Limit(format!(
+            "a trace of this sample would list more than {allowance} merges; trace a smaller one"
+        ))),
+    }
+}

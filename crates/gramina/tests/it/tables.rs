@@ -1,0 +1,183 @@
+//! Tables, event logs and FASTA, as people save them.
+
+use gramina::format::{Columns, Dates, Input, ReadOptions};
+use gramina::{Result, Split};
+
+/// Each record as `id label×count: symbols`.
+fn read_with(name: &str, bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Result<Vec<String>> {
+    let mut rows = Vec::new();
+    Input::from_reader(name, std::io::Cursor::new(bytes.into()), options)?.read(|record| {
+        let (id, symbols): (_, Vec<_>) = (
+            record.id.map_or(record.place.line.to_string(), String::from),
+            record.text.symbols(Split::Words).collect(),
+        );
+        rows.push(format!(
+            "{id} {}×{}: {}",
+            record.label.unwrap_or(""),
+            record.count,
+            symbols.join("|")
+        ));
+        Ok(())
+    })?;
+    Ok(rows)
+}
+
+#[track_caller]
+fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Vec<String> {
+    read_with(name, bytes, &ReadOptions::default()).unwrap()
+}
+
+#[track_caller]
+fn fails(name: &str, text: &str, parts: &[&str]) {
+    let message = read_with(name, text, &ReadOptions::default()).unwrap_err().to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+const LOG: &str = "\
+case,activity,timestamp
+007,\"Pay, then \"\"ship\"\"\",2024-03-25T10:00:00+01:00
+b,开始,2024-03-25T08:00:00Z
+007,Open file,2024-03-25T09:30:00+01:00
+b,Second,2024-03-25T08:00:00Z
+007,Close,2024-03-25T05:00:00-05:00
+";
+const CASES: [&str; 2] = ["007 ×1: Open file|Pay, then \"ship\"|Close", "b ×1: 开始|Second"];
+
+#[test]
+fn a_log_reads_the_same_however_it_is_saved() {
+    let with =
+        |delimiter: &str| LOG.replace(", then", "§").replace(',', delimiter).replace('§', ", then");
+    let utf16: Vec<u8> = [0xff, 0xfe]
+        .into_iter()
+        .chain(with("\t").encode_utf16().flat_map(u16::to_le_bytes))
+        .collect();
+    assert_eq!(read("log.txt", utf16), CASES);
+    let variants = [
+        LOG.into(),
+        with(";"),
+        with("|"),
+        format!("sep=;\n{}", with(";")),
+        format!("\u{feff}{}", LOG.replace('\n', "\r\n")),
+        LOG.replace('\n', "\r"),
+        LOG.trim_end().into(),
+        LOG.replace("case,activity,timestamp", " Case ID , ACTIVITY,Time Stamp"),
+        LOG.replace("case,activity,timestamp", "case:concept:name,concept:name,Zeitpunkt"),
+        LOG.replace("b,", " b , "),
+        format!("Export of orders, March\n\n,,\n{}", LOG.replace("\nb,S", "\n,,\n\nb,S")),
+        LOG.replace("\nb,S", "\ncase,activity,timestamp\nb,S"),
+        LOG.replace('\n', ",\n"),
+        LOG.replace("2024-03-25T", "25/03/2024 "),
+        LOG.replace("2024-03-25T", "25 Mar 2024 "),
+        LOG.replace("timestamp", "time,date")
+            .replace("2024-03-25T", "")
+            .replace(":00\n", ":00,3/25/24\n")
+            .replace("Z\n", "Z,3/25/24\n"),
+    ];
+    for variant in variants {
+        assert_eq!(read("log.csv", variant.as_str()), CASES, "{variant}");
+        assert_eq!(read("standard input", variant.as_str()), CASES, "{variant}");
+    }
+}
+
+#[test]
+fn the_same_log_as_json_and_as_xes() {
+    let json = r#"{"case": "007", "activity": "Pay, then \"ship\"", "time": 20}
+        {"case": "b", "activity": "开始", "time": 5, "extra": [1]}
+        {"time": 9.5, "case": "007", "activity": "Open file"}
+        {"case": "b", "activity": "Second", "time": 5}
+        {"case": "007", "activity": "Close", "time": 100}"#;
+    assert_eq!(read("input", json), CASES);
+    let event = |name: &str, time: &str| {
+        format!(
+            r#"<event><date key="time:timestamp" value="2024-03-25T{time}"/><string key="concept:name" value="{name}"><string key="concept:name" value="nested"/></string></event>"#
+        )
+    };
+    let xes = format!(
+        r#"<?xml version="1.0"?><log><global scope="event"><string key="concept:name" value="?"/></global>
+        <trace>{}{}{}<string key="concept:name" value="007"/></trace>
+        <trace><string key="concept:name" value="b"/>{}{}</trace></log>"#,
+        event("Pay, then &quot;ship&quot;", "10:00:00+01:00"),
+        event("Open file", "09:30:00+01:00"),
+        event("Close", "05:00:00-05:00"),
+        event("开始", "08:00:00Z"),
+        event("Second", "08:00:00Z"),
+    );
+    assert_eq!(read("input", xes.as_str()), CASES);
+    fails("log.xes", &xes[..xes.len() - 6], &["line 4", "ends in the middle"]);
+    fails("log.xes", &xes.replace("Close", ""), &["line 3", "no \"concept:name\""]);
+    fails("log.xes", &format!("<log>{}", "<a>".repeat(200)), &["nested more than"]);
+}
+
+#[test]
+fn rows_of_strings_keep_their_labels_counts_and_lines() {
+    let table = "Label;Sequence;Count\r\n\r\nyes;a b;2\r\n\"no\";\"b\r\na\";1\r\nno;;3\r\n";
+    assert_eq!(read("input", table), ["3 yes×2: a|b", "4 no×1: b|a", "6 no×3: "]);
+    let json =
+        "{\"id\": 12345678901234567890123, \"sequence\": [\"a b\", 7], \"label\": true}\n[\"x\"]";
+    assert_eq!(read("input", json), ["12345678901234567890123 true×1: a b|7", "2 ×1: x"]);
+    assert_eq!(
+        read("input", "; note\n>one [label=two words] x\nac gt\n\nAC*\n>two label=b\nG\n"),
+        ["one two words×1: ACGTAC", "two b×1: G"]
+    );
+    assert_eq!(read("input", "id,symb,type\n1,a,0\n1,b,0\n"), ["1 0×1: a|b"]);
+}
+
+#[test]
+fn plain_lines_are_not_taken_for_tables() {
+    for text in [
+        "a,b\nb,a\n",
+        "text\ncase\nword\n",
+        "[[]]\n[]\n",
+        "{}\n{{}}\n",
+        "><\n<>\n",
+        "<a></a>\n<b>\n",
+    ] {
+        assert_eq!(read("input", text)[0], format!("1 ×1: {}", text.lines().next().unwrap()));
+    }
+}
+
+#[test]
+fn doubts_name_the_option_that_settles_them() {
+    let dates = "case,activity,date\n1,a,01/02/2024\n1,b,02/01/2024\n";
+    fails("x.csv", dates, &["line 2", "01/02/2024", "--dates day-first"]);
+    for (order, expected) in [(Dates::DayFirst, "1 ×1: b|a"), (Dates::MonthFirst, "1 ×1: a|b")] {
+        assert_eq!(
+            read_with(
+                "x.csv",
+                dates,
+                &ReadOptions { dates: Some(order), ..ReadOptions::default() }
+            )
+            .unwrap(),
+            [expected]
+        );
+    }
+    assert_eq!(read("x.csv", format!("{dates}2,c,01/13/2024\n"))[0], "1 ×1: a|b");
+    assert_eq!(read("x.csv", dates.replace("02/01", "01/03")), ["1 ×1: a|b"]);
+    fails("x.csv", &format!("{dates}2,c,01/13/2024\n2,d,13/01/2024\n"), &["line 5", "line 4"]);
+
+    let two = "case,activity,start time,end time\n1,a,1,9\n1,b,2,3\n";
+    fails("x.csv", two, &["\"start time\", \"end time\"", "--time-column"]);
+    let columns = Columns { time: Some("End Time".into()), ..Columns::default() };
+    assert_eq!(
+        read_with("x.csv", two, &ReadOptions { columns, ..ReadOptions::default() }).unwrap(),
+        ["1 ×1: b|a"]
+    );
+    fails("x.csv", "who,what\n1,a\n", &["\"who\", \"what\"", "--case-column"]);
+}
+
+#[test]
+fn no_event_is_dropped_or_misplaced_silently() {
+    fails("x.csv", "case,activity\n1,a\n,b\n", &["line 3", "no case"]);
+    fails("x.csv", "case,activity\n1,a\n1\n", &["line 3", "no activity"]);
+    fails("x.csv", "case,activity\n1,a\n1,b,c\n", &["line 3", "3 cells"]);
+    fails("x.csv", "case,activity\n1,\"a\n1,b\n", &["line 2", "never closed"]);
+    fails("x.csv", "case,activity,time\n1,a,5\n1,b,\n", &["line 3", "no timestamp"]);
+    fails("x.csv", "case,activity,time\n1,a,soon\n", &["line 2", "\"soon\""]);
+    fails("x.csv", "case,activity,label\n1,a,x\n1,b,y\n", &["line 3", "second label"]);
+    fails(
+        "x.jsonl",
+        "{\"case\": 1, \"activity\": \"a\"}\n{\"case\": 1, \"activity\": null}\n",
+        &["line 2", "no activity"],
+    );
+    fails("x.jsonl", "{\"case\": 1, \"activity\": \"a\"}\n{\"case\": 1}\n", &["line 2"]);
+}

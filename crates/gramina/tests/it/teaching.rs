@@ -1,0 +1,285 @@
+//! Characteristic samples, incremental learning, queries, the lattice and regular expressions.
+
+use gramina::eval::{Coverage, Lattice};
+use gramina::format::{Export, View, regex};
+use gramina::learn::{
+    self as learning, Answers, Incremental, Method, Options, Order, QueryMethod, QueryOptions,
+    characteristic_sample, query, query_target,
+};
+use gramina::model::{Automaton, Dfa, Nfa};
+use gramina::{Alphabet, Control, Model, Place, Record, Rng, Sample, SampleBuilder, Symbol, Text};
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use crate::common::*;
+
+type Labelled = (Vec<Symbol>, bool);
+
+fn model_of(dfa: Dfa) -> Model {
+    let names: Vec<_> =
+        (0..dfa.table().symbols() as Symbol).map(|symbol| spell(&[symbol])).collect();
+    Model::new("target", Alphabet::new(names.iter().map(String::as_str)), Automaton::Dfa(dfa))
+        .unwrap()
+}
+
+/// A minimal DFA that accepts some strings and rejects some.
+fn random_target(rng: &mut Rng, most: u32) -> Model {
+    loop {
+        let (states, symbols, density) = (
+            rng.random_range(2..=most),
+            rng.random_range(1..=4),
+            [1.0, 0.7][rng.random_range(0..2)],
+        );
+        let dfa = random_dfa(rng, states, symbols, density).minimise();
+        if dfa.states() > 1 {
+            return model_of(dfa);
+        }
+    }
+}
+
+fn with_record<T>((string, accepted): &Labelled, act: impl FnOnce(Record<'_>) -> T) -> T {
+    let label = Some(if *accepted { "accept" } else { "reject" });
+    act(Record {
+        label,
+        ..Record::new(Place { file: "test", line: 1 }, Text::Plain(&spell(string)))
+    })
+}
+
+fn sample(strings: &[Labelled]) -> Sample {
+    let mut builder = SampleBuilder::new(None);
+    strings.iter().for_each(|string| with_record(string, |record| builder.add(record).unwrap()));
+    builder.finish().unwrap()
+}
+
+/// A characteristic sample and some random strings, shuffled.
+fn superset(rng: &mut Rng, target: &Model) -> Vec<Labelled> {
+    let mut strings = characteristic_sample(target).unwrap();
+    for _ in 0..rng.random_range(0..60) {
+        let string = random_string(rng, target.alphabet.len() as u32, 9);
+        strings.push((string.clone(), target.dfa().unwrap().accepts(&string)));
+    }
+    strings.shuffle(rng);
+    strings
+}
+
+#[track_caller]
+fn assert_canonical(model: &Model, target: &Model) {
+    assert_eq!(model.counterexample(target).unwrap(), None);
+    assert_eq!(model.automaton.states(), target.automaton.states());
+}
+
+#[test]
+fn rpni_identifies_the_target_from_any_superset_of_a_characteristic_sample() {
+    for seed in 0..300 {
+        let rng = &mut rng(seed);
+        let target = random_target(rng, 4 + seed as u32 / 8);
+        let (strings, dfa) = (characteristic_sample(&target).unwrap(), target.dfa().unwrap());
+        assert!(strings.len() <= (dfa.states() * target.alphabet.len() + 2) * (dfa.states() + 2));
+        let mut coverage = Coverage::new(dfa);
+        strings.iter().for_each(|(string, _)| coverage.add(string));
+        assert!(coverage.unused_transitions().is_empty() && coverage.unused_accepting().is_empty());
+        assert_canonical(&learn(&sample(&superset(rng, &target)), Method::Rpni), &target);
+    }
+}
+
+#[test]
+fn after_every_update_the_dfa_is_the_one_that_rpni_learns() {
+    let options = Options { incremental: true, ..Options::default() };
+    for seed in 0..120 {
+        let rng = &mut rng(seed);
+        let target = random_target(rng, 10);
+        let strings = superset(rng, &target);
+        let mut learner =
+            Incremental::resume(&learn_with(&sample(&strings[..1]), options.clone())).unwrap();
+        for (at, string) in strings.iter().enumerate().skip(1) {
+            with_record(string, |record| learner.add(record).unwrap());
+            let (seen, model) = (sample(&strings[..=at]), learner.model());
+            assert_agrees(&model, &seen);
+            assert_eq!(
+                model.to_json(),
+                learn_with(&seen, options.clone()).to_json(),
+                "seed {seed}, string {at}"
+            );
+            assert!(
+                with_record(&(string.0.clone(), !string.1), |record| learner.add(record)).is_err()
+            );
+            if rng.random_bool(0.1) {
+                learner = Incremental::resume(&Model::from_json(model.to_json()).unwrap()).unwrap();
+            }
+        }
+        assert_canonical(&learner.model(), &target);
+    }
+}
+
+#[test]
+fn asking_a_target_gives_the_canonical_target() {
+    for seed in 0..200 {
+        let target = random_target(&mut rng(seed), 40);
+        for method in [QueryMethod::Ttt, QueryMethod::Lstar] {
+            assert_eq!(
+                query_target(&target, method, &Control::default()).unwrap().dfa(),
+                target.dfa()
+            );
+        }
+    }
+}
+
+#[test]
+fn asking_a_closure_finds_the_language_and_remembers_its_answers() {
+    for seed in 0..12 {
+        let (target, mut answers) = (random_target(&mut rng(seed), 12), Answers::new());
+        let options = QueryOptions {
+            method: [QueryMethod::Ttt, QueryMethod::Lstar][seed as usize % 2],
+            ..QueryOptions::default()
+        };
+        let mut run = || {
+            query(
+                &target.alphabet,
+                &mut |string| Ok(target.dfa().unwrap().accepts(string)),
+                &mut answers,
+                &options,
+                &Control::default(),
+            )
+            .unwrap()
+        };
+        assert_eq!(run().dfa(), target.dfa());
+        assert_eq!(run().training.queries.unwrap().membership, 0);
+    }
+}
+
+#[test]
+fn conformance_tests_find_what_random_strings_miss() {
+    // Only one string of nine symbols tells this from the language without it.
+    let target = regex("abcdabcd|abcdabcdd").unwrap();
+    let mut answers = Answers::new();
+    answers.insert(&target.encode("abcdabcd"), true);
+    let options = QueryOptions { epsilon: Some(0.9), depth: Some(1), ..QueryOptions::default() };
+    let model = query(
+        &target.alphabet,
+        &mut |string| Ok(target.dfa().unwrap().accepts(string)),
+        &mut answers,
+        &options,
+        &Control::default(),
+    );
+    assert_eq!(model.unwrap().dfa(), target.dfa());
+}
+
+#[test]
+fn the_border_set_agrees_with_brute_force() {
+    let mut tried = 0;
+    for sample in (0..200)
+        .map(|seed| sample_of(&mut rng(seed), &random_dfa(&mut rng(seed + 1), 3, 2, 1.0), 7, 3))
+    {
+        let Some(lattice) =
+            Lattice::new(&sample).ok().filter(|lattice| lattice.tree().rows().len() <= 5)
+        else {
+            continue;
+        };
+        let (tree, n) = (lattice.tree(), lattice.tree().rows().len() as u32);
+        // Every map from states to blocks, as the pairs of states that it joins.
+        let joined = |blocks: &[u32]| {
+            (0..n * n)
+                .map(|pair| {
+                    u32::from(blocks[(pair / n) as usize] == blocks[(pair % n) as usize]) << pair
+                })
+                .sum::<u32>()
+        };
+        let maps = (0..n.pow(n))
+            .map(|code| (0..n).map(|state| code / n.pow(state) % n).collect::<Vec<_>>());
+        let consistent = maps.filter(|blocks| {
+            sample
+                .examples()
+                .all(|e| tree.quotient(blocks).accepts(e.string) == (e.label == Some(1)))
+        });
+        let consistent: std::collections::BTreeSet<_> =
+            consistent.map(|blocks| joined(&blocks)).collect();
+        let maximal =
+            consistent.iter().filter(|&&a| !consistent.iter().any(|&b| a != b && a & b == a));
+        let mut border: Vec<_> =
+            lattice.quotients().iter().filter(|q| q.border).map(|q| joined(&q.partition)).collect();
+        border.sort_unstable();
+        assert_eq!(border, maximal.copied().collect::<Vec<_>>());
+        tried += 1;
+    }
+    assert!(tried > 30);
+}
+
+#[test]
+fn merging_for_determinism_is_the_least_that_makes_a_dfa() {
+    let tree = Nfa::from(
+        learn(&Sample::unlabelled(&["aab", "ab", "b"]).unwrap(), Method::Pta).dfa().unwrap(),
+    );
+    // The states are ε, a, b, aa, ab and aab.
+    assert!(!tree.quotient(&[0, 0, 2, 3, 4, 5]).is_deterministic());
+    assert_eq!(tree.merge_until_deterministic(&[0, 0, 2, 3, 4, 5]), [0, 0, 2, 0, 2, 2]);
+    assert_eq!(tree.merge_until_deterministic(&[0, 1, 2, 3, 2, 5]), [0, 1, 2, 3, 2, 5]);
+}
+
+#[test]
+fn regular_expressions_go_there_and_back() {
+    for seed in 0..200 {
+        let mut target = random_target(&mut rng(seed), 7);
+        if seed % 2 == 0 {
+            target.alphabet = Alphabet::new(
+                ["(a b)", "a|b", "log in", "{x}*"].into_iter().take(target.alphabet.len()),
+            );
+            target.split = gramina::Split::Words;
+        }
+        let pattern = Export::Regex.render(&target, View::default()).unwrap();
+        assert_eq!(
+            regex(pattern.trim_end()).unwrap().counterexample(&target).unwrap(),
+            None,
+            "{pattern}"
+        );
+    }
+    let cases = [
+        ("(ba*a)*", &["", "ba", "baaba"][..], &["b", "a", "bab"][..]),
+        ("a{2,3}[^a]?b+", &["aab", "aaabb"], &["ab", "aaaab", "aa"]),
+        (r"-?\d+", &["-07"], &["-"]),
+        ("open (read|write)* close", &["open close", "open write read close"], &["open"]),
+    ];
+    for (pattern, accepted, rejected) in cases {
+        let model = regex(pattern).unwrap();
+        assert!(
+            accepted.iter().all(|text| accepts(&model, text))
+                && !rejected.iter().any(|text| accepts(&model, text)),
+            "{pattern}"
+        );
+    }
+    for pattern in ["(a", r"a\b", "(a{1000}){1000000}", "(a|b)*a(a|b){40}"] {
+        assert!(regex(pattern).is_err(), "{pattern}");
+    }
+}
+
+#[test]
+fn a_trace_ends_in_the_model_and_its_reasons_fit_its_verdicts() {
+    for seed in 0..20 {
+        let (labelled, unlabelled) = (random_labelled(seed, 2, 12), random_unlabelled(seed, 2, 40));
+        let runs = [
+            (&labelled, Options::new(Method::Rpni)),
+            (&labelled, Options { order: Some(Order::Reverse), ..Options::new(Method::Rpni) }),
+            (&labelled, Options::new(Method::Edsm)),
+            (&unlabelled, unsmoothed(Method::Alergia, Some(0.8))),
+            (&unlabelled, unsmoothed(Method::Rlips, Some(0.8))),
+            (&unlabelled, unsmoothed(Method::Mdi, Some(0.02))),
+        ];
+        for (sample, options) in runs {
+            let model = learn_with(sample, options.clone());
+            let steps = learning::trace(sample, &options, &model).unwrap();
+            if let Some(last) = &steps.last().unwrap().snapshot {
+                assert_eq!(last.model.automaton.table(), model.automaton.table(), "{options:?}");
+            }
+            for attempt in steps
+                .iter()
+                .flat_map(|step| &step.attempts)
+                .filter(|_| options.method != Some(Method::Mdi))
+            {
+                assert_eq!(
+                    attempt.allowed,
+                    !["would accept", "beyond"].iter().any(|word| attempt.reason.contains(word)),
+                    "{attempt}"
+                );
+            }
+        }
+    }
+}

@@ -8,7 +8,7 @@ from typing import Any
 
 from harness import ROOT, Bench, has_module, header, peer, ratio, row
 
-PATIENCE = 60
+PATIENCE = 20
 
 
 def library(job: str, path: Path) -> Any:
@@ -34,19 +34,36 @@ def aalpy(learner: str, path: Path) -> Any:
         command = peer("aalpy_query.py", learner, path)
         return json.loads(subprocess.check_output(command, timeout=PATIENCE).splitlines()[-1])
     except subprocess.TimeoutExpired:
-        return {"queries": None, "seconds": None}
+        return dict.fromkeys(("queries", "strings", "seconds"))
 
 
 def query(bench: Bench) -> None:
     targets = sorted((bench.data / "targets").glob("*.att"))
-    targets += [random_target(bench, states, symbols) for states in (100, 1000) for symbols in (2, 5)]
+    targets += [
+        random_target(bench, states, symbols) for states in (100, 1000) for symbols in (2, 5)
+    ]
     learners = ("kv", "lsharp") if has_module("aalpy") else ()
     print(f"A peer that takes more than {PATIENCE} s is left out.\n")
-    header("Target", "Queries", "KV's", "L#'s", "ms", "The faster peer's time over ours")
+    header(
+        "Target",
+        "Strings asked",
+        "By KV",
+        "By L#",
+        "KV's own count",
+        "L#'s",
+        "ms",
+        "The faster peer's time over ours",
+    )
     for path in targets:
         ours, theirs = library("query", path), [aalpy(name, path) for name in learners]
         assert ours["right"], path
         fastest = min((run["seconds"] for run in theirs if run["seconds"]), default=None)
-        counts = [run["queries"] for run in theirs] or [None, None]
+        counts = [run[key] for key in ("strings", "queries") for run in theirs] or [None] * 4
         seconds = ours["seconds"]
-        row(path.stem, ours["queries"]["membership"], *counts, 1000 * seconds, ratio(fastest, seconds))
+        row(
+            path.stem,
+            ours["queries"]["membership"],
+            *counts,
+            1000 * seconds,
+            ratio(fastest, seconds),
+        )

@@ -18,7 +18,11 @@ def hdfs(bench: Bench) -> None:
         rows = [bench.rows("detect", bench.model, file, *rate) for file in files]
         for name, lines in (("all", slice(None)), ("even", slice(1, None, 2))):
             flags = [[line["anomalous"] for line in found[lines]] for found in rows]
-            row(rate[-1] if rate else "default", name, *(f"{100 * sum(f) / len(f):.2f}" for f in flags))
+            row(
+                rate[-1] if rate else "default",
+                name,
+                *(f"{100 * sum(f) / len(f):.2f}" for f in flags),
+            )
 
 
 def chromosomes(bench: Bench) -> None:

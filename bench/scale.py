@@ -15,7 +15,9 @@ class Process:
     def __init__(self, seed: int, symbols: int) -> None:
         self.rng = rng = random.Random(seed)
         width = max(3, symbols // 10)
-        self.rows = [[(a, rng.randrange(30)) for a in rng.sample(range(symbols), width)] for _ in range(30)]
+        self.rows = [
+            [(a, rng.randrange(30)) for a in rng.sample(range(symbols), width)] for _ in range(30)
+        ]
 
     def walk(self, length: int) -> tuple[list[int], int]:
         state, string = 0, []
@@ -47,9 +49,20 @@ def scale(bench: Bench) -> None:
         for larger in (None, *USUAL):
             if larger == "classes" and method != "classifier":
                 continue
-            sample(path, method, **{name: size * (10 if name == larger else 1) for name, size in USUAL.items()})
-            costs = [cost(bench, bench.learning(path)), cost(bench, [bench.binary, "predict", bench.model, path])]
-            detecting = cost(bench, [bench.binary, "detect", bench.model, path]) if method == "pdfa" else None
+            sample(
+                path,
+                method,
+                **{name: size * (10 if name == larger else 1) for name, size in USUAL.items()},
+            )
+            costs = [
+                cost(bench, bench.learning(path)),
+                cost(bench, [bench.binary, "predict", bench.model, path]),
+            ]
+            detecting = (
+                cost(bench, [bench.binary, "detect", bench.model, path])
+                if method == "pdfa"
+                else None
+            )
             row(method, larger, *costs, detecting)
 
 
@@ -63,7 +76,9 @@ def event_log(path: Path, cases: int) -> None:
             for step in range(15):
                 now += timedelta(minutes=1)
                 file.writelines(
-                    f"case-{first + at},Activity {walk[step]},{now}\n" for at, walk in enumerate(walks) if step < len(walk)
+                    f"case-{first + at},Activity {walk[step]},{now}\n"
+                    for at, walk in enumerate(walks)
+                    if step < len(walk)
                 )
 
 
@@ -85,7 +100,10 @@ def streaming(bench: Bench) -> None:
     bench.learn(path)
     for copies in (20, 200):
         path.write_text(lines * copies)
-        row(10_000 * copies, *(cost(bench, [bench.binary, job, bench.model, path]) for job in ("predict", "detect")))
+        row(
+            10_000 * copies,
+            *(cost(bench, [bench.binary, job, bench.model, path]) for job in ("predict", "detect")),
+        )
 
 
 METHODS = {
@@ -101,7 +119,9 @@ def noise(path: Path, kind: str, strings: int, symbols: int) -> None:
     for _ in range(strings):
         label = rng.choice({"labels": ["0", "1"], "none": [""], "classes": list("abcde")}[kind])
         lines[" ".join(map(str, rng.choices(range(symbols), k=rng.randint(10, 30))))] = label
-    path.write_text("label,sequence\n" + "".join(f"{label},{text}\n" for text, label in lines.items()))
+    path.write_text(
+        "label,sequence\n" + "".join(f"{label},{text}\n" for text, label in lines.items())
+    )
 
 
 def hostile(bench: Bench) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from aalpy.automata import Dfa, DfaState
 from aalpy.base import Oracle
+from aalpy.base.SUL import CacheSUL
 from aalpy.learning_algs import run_KV, run_Lsharp
 from aalpy.SULs import AutomatonSUL
 
@@ -24,32 +25,50 @@ target.make_input_complete("sink_state")
 
 
 class Shortest(Oracle):  # type: ignore[misc]
-    seconds = 0.0
-
     def find_cex(self, hypothesis: Any) -> Any:
-        start = time.perf_counter()
         queue: deque[Any] = deque([(hypothesis.initial_state, target.initial_state, ())])
         seen = set()
-        try:
-            while queue:
-                ours, theirs, word = queue.popleft()
-                if ours.is_accepting != theirs.is_accepting:
-                    return word
-                for symbol in alphabet:
-                    pair = ours.transitions[symbol], theirs.transitions[symbol]
-                    if (key := (id(pair[0]), id(pair[1]))) not in seen:
-                        seen.add(key)
-                        queue.append((*pair, (*word, symbol)))
-            return None
-        finally:
-            self.seconds += time.perf_counter() - start
+        while queue:
+            ours, theirs, word = queue.popleft()
+            if ours.is_accepting != theirs.is_accepting:
+                return word
+            for symbol in alphabet:
+                pair = ours.transitions[symbol], theirs.transitions[symbol]
+                if (key := (id(pair[0]), id(pair[1]))) not in seen:
+                    seen.add(key)
+                    queue.append((*pair, (*word, symbol)))
+        return None
+
+
+def learn(system: Any) -> float:
+    oracle, begun = Shortest(alphabet, system), time.perf_counter()
+    (run_KV if sys.argv[1] == "kv" else run_Lsharp)(alphabet, system, oracle, "dfa", print_level=0)
+    return time.perf_counter() - begun
+
+
+class Counting(AutomatonSUL):  # type: ignore[misc]
+    """One of AALpy's queries labels every prefix of its string. L# uses them all."""
+
+    def pre(self) -> None:
+        super().pre()
+        self.word: tuple[str, ...] = ()
+
+    def step(self, letter: str | None) -> Any:
+        self.word += (letter,) if letter else ()
+        if sys.argv[1] != "kv":
+            strings.add(self.word)
+        return super().step(letter)
+
+
+def counted(self: Any, word: Any) -> Any:
+    """KV uses only the last label, so it is charged for whole strings alone."""
+    strings.add(tuple(word))
+    return uncounted(self, word)
 
 
 system = AutomatonSUL(target)
-oracle = Shortest(alphabet, system)
-begun = time.perf_counter()
-run = run_KV if sys.argv[1] == "kv" else run_Lsharp
-run(alphabet, system, oracle, "dfa", print_level=0)
-# The time of this file's own equivalence test is not held against the learner.
-seconds = time.perf_counter() - begun - oracle.seconds
-print(json.dumps({"queries": system.num_queries, "seconds": seconds}))
+seconds = learn(system)
+strings: set[tuple[str, ...]] = set()
+uncounted, CacheSUL.query = CacheSUL.query, counted
+learn(Counting(target))
+print(json.dumps({"queries": system.num_queries, "strings": len(strings), "seconds": seconds}))

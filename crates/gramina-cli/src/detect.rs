@@ -45,7 +45,7 @@ impl Detect {
         let model = load(&self.model)?;
         let mut detector = Detector::new(&model, self.false_alarms)?;
         let (input, mut output) =
-            (self.reading.queries(&self.input)?, Output::create(Path::new("-"))?);
+            (self.reading.queries(&self.input, &model)?, Output::create(Path::new("-"))?);
         let (mut flagged, mut all) = (0, 0);
         each_string(&model, input, |record, string| {
             let finding = detector.examine(string);

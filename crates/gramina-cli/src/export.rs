@@ -44,10 +44,11 @@ impl Export {
             model = model.of_class(label)?;
         }
         if let Some(kind) = self.kind.filter(|&kind| kind != model.automaton.kind()) {
+            let converted = model.automaton.convert(kind)?;
             if model.automaton.is_smoothed() {
                 note(format_args!("note: the {kind} holds the automaton without its smoothing"));
             }
-            model = model.with_automaton(model.automaton.convert(kind)?);
+            model = model.with_automaton(converted);
         }
         self.writing.check_kind(model.automaton.kind())?;
         self.writing.write(&model, &[])

@@ -70,7 +70,9 @@ impl Learn {
         if method.is_anytime() {
             stop_on_interrupt(control.clone());
         }
-        let model = with_bar(control.clone(), |control| learn::learn(&sample, &options, control))?;
+        let mut model =
+            with_bar(control.clone(), |control| learn::learn(&sample, &options, control))?;
+        model.training.columns = self.examples.columns().given().collect();
         if let unused @ 1.. = sample.strings() - model.training.strings {
             let kind = if method.uses_labels() { "unlabelled string" } else { "negative string" };
             note(format_args!("note: {method} leaves out the {}", count(unused, kind)));

@@ -57,7 +57,7 @@ impl Predict {
                 model.automaton.kind()
             )));
         }
-        let input = self.reading.queries(&self.input)?;
+        let input = self.reading.queries(&self.input, &model)?;
         let mut output = Output::create(Path::new("-"))?;
         let mut cursor = model.automaton.distribution().map(|distribution| distribution.cursor());
         let mut judge = Judge::new(&model.automaton);

@@ -119,7 +119,7 @@ impl Query {
             max_states: self.max_states,
         };
         let (known, mut program) =
-            (answers.iter().len(), Program::start(&self.program, self.timeout)?);
+            (answers.iter().count(), Program::start(&self.program, self.timeout)?);
         let names = |string: &[Symbol]| {
             string.iter().map(|&symbol| alphabet.name(symbol)).collect::<Vec<_>>()
         };
@@ -129,7 +129,7 @@ impl Query {
         });
 
         let unfinished = !model.as_ref().is_ok_and(|model| !model.training.stopped_early)
-            && answers.iter().len() > known;
+            && answers.iter().count() > known;
         let beside = self
             .writing
             .output

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use gramina::format::text::count;
 use gramina::format::{Columns, Dates, Format, Input, ReadOptions};
-use gramina::{Classes, Error, Record, Result, Sample, SampleBuilder, Split, printable};
+use gramina::{Classes, Error, Model, Record, Result, Sample, SampleBuilder, Split, printable};
 
 use crate::args::choice;
 use crate::show::note;
@@ -40,21 +40,35 @@ pub struct Reading {
 }
 
 impl Reading {
-    fn open(&self, path: &Path, queries: bool) -> Result<Input> {
-        let columns = Columns {
+    fn columns(&self) -> Columns {
+        Columns {
             sequence: self.sequence_column.clone(),
             label: self.label_column.clone(),
             count: self.count_column.clone(),
             case: self.case_column.clone(),
             symbol: self.symbol_column.clone(),
             time: self.time_column.clone(),
-        };
-        Input::open(path, &ReadOptions { format: self.format, queries, columns, dates: self.dates })
+        }
+    }
+
+    /// Opens strings to learn from or, with a `model`, to apply that to.
+    fn open(&self, path: &Path, model: Option<&Model>) -> Result<Input> {
+        let learned = model.map(|model| model.training.columns.clone()).unwrap_or_default();
+        Input::open(
+            path,
+            &ReadOptions {
+                format: self.format,
+                queries: model.is_some(),
+                columns: self.columns(),
+                dates: self.dates,
+                learned,
+            },
+        )
     }
 
     /// Opens strings to apply a model to, and says so if some fields will not be read as symbols.
-    pub fn queries(&self, path: &Path) -> Result<Input> {
-        let input = self.open(path, true)?;
+    pub fn queries(&self, path: &Path, model: &Model) -> Result<Input> {
+        let input = self.open(path, Some(model))?;
         if self.format.is_none() && input.format() != Format::Lines {
             note(format_args!("Reading {} as {}", input.name(), input.format()));
         }
@@ -95,18 +109,26 @@ impl Examples {
             .map(|(path, label)| (path.as_path(), label))
     }
 
+    pub fn columns(&self) -> Columns {
+        self.reading.columns()
+    }
+
     pub fn paths(&self) -> Vec<&Path> {
         self.files().map(|(path, _)| path).collect()
     }
 
     /// Calls `each` on every string, and returns how the files were read.
-    pub fn read(&self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<String> {
+    pub fn read(
+        &self,
+        model: Option<&Model>,
+        mut each: impl FnMut(Record<'_>) -> Result<()>,
+    ) -> Result<String> {
         let (polar, mut files) = (Classes::default(), Vec::new());
         let agree = |given: &str, own: &str| {
             given == own || polar.class(given).is_some_and(|class| polar.class(own) == Some(class))
         };
         for (path, given) in self.files() {
-            let input = self.reading.open(path, false)?;
+            let input = self.reading.open(path, model)?;
             let how = format!("{} as {}", input.name(), input.format());
             let columns = input.read(|record| match (given, record.label) {
                 (Some(given), Some(own)) if !agree(given, own) => Err(Error::Data(format!(
@@ -128,7 +150,7 @@ impl Examples {
 
     pub fn sample(&self, split: Option<Split>) -> Result<Sample> {
         let mut builder = SampleBuilder::new(split);
-        let files = self.read(|record| builder.add(record))?;
+        let files = self.read(None, |record| builder.add(record))?;
         let sample = builder.finish()?;
         note(format_args!("Read {files}: {}", describe(&sample)));
         Ok(sample)

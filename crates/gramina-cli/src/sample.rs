@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use gramina::format::{Output, StringWriter, load};
 use gramina::learn::characteristic_sample;
-use gramina::model::Sampler;
+use gramina::model::{Kind, Sampler};
 use gramina::{Control, Result};
 
 /// Draw strings from a model, in a form that `learn` reads
@@ -38,20 +38,29 @@ impl Sample {
     pub fn run(self) -> Result<()> {
         Output::check(&self.output, [self.model.as_path()])?;
         let model = load(&self.model)?;
-        let mut writer = StringWriter::new(
-            &model,
-            self.labelled || self.characteristic,
-            &self.output.to_string_lossy(),
-        )?;
+        let labelled =
+            self.labelled || self.characteristic || model.automaton.kind() == Kind::Classifier;
+        let name = self.output.to_string_lossy();
         let mut output = Output::create(&self.output)?;
         if self.characteristic {
-            for (string, accepted) in characteristic_sample(&model)? {
+            let strings = characteristic_sample(&model)?;
+            let mut writer = StringWriter::new(
+                &model,
+                labelled,
+                strings.iter().any(|(string, _)| string.len() > 1),
+                &name,
+            )?;
+            for (string, accepted) in strings {
                 output.write(|out| writer.write(out, &string, Some(accepted.into())))?;
             }
             return output.commit();
         }
-        let mut sampler = Sampler::new(&model, self.labelled)?;
-        let (mut rng, mut string) = (Control::default().with_seed(self.seed).rng(0), Vec::new());
+        let (mut sampler, mut string) = (Sampler::new(&model, self.labelled)?, Vec::new());
+        let mut rng = Control::default().with_seed(self.seed).rng(0);
+        let mut ahead = rng.clone();
+        let spaced = (0..self.n.min(1_000))
+            .any(|_| sampler.draw(&mut ahead, &mut string).is_err() || string.len() > 1);
+        let mut writer = StringWriter::new(&model, labelled, spaced, &name)?;
         for _ in 0..self.n {
             let class = sampler.draw(&mut rng, &mut string)?;
             output.write(|out| writer.write(out, &string, class))?;

@@ -33,7 +33,8 @@ pub struct Update {
 
 impl Update {
     pub fn run(mut self) -> Result<()> {
-        let mut learner = Incremental::resume(&load(&self.model)?)?;
+        let old = load(&self.model)?;
+        let mut learner = Incremental::resume(&old)?;
         if !self.writing.files()?.iter().any(|&(_, export)| export == Export::Json) {
             if self.writing.to.is_some()
                 || !matches!(Export::for_path(&self.model), Ok(Export::Json))
@@ -46,7 +47,7 @@ impl Update {
         }
         self.writing.check(&self.examples.paths())?;
         let (mut added, mut undone) = (0u64, 0);
-        let files = self.examples.read(|record| {
+        let files = self.examples.read(Some(&old), |record| {
             added += u64::from(record.count);
             learner.add(record).map(|decisions| undone += decisions)
         })?;

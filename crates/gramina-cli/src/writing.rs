@@ -57,6 +57,9 @@ impl Writing {
         let view = View { max_edges: self.max_edges.map(usize::from), trace };
         let write = |(path, export): (PathBuf, Export)| {
             save(&path, &export.render(model, view)?)?;
+            if export == Export::Syms {
+                note(format_args!("Wrote the symbol table to {}", path.display()));
+            }
             export.loses(model).inspect(|part| {
                 note(format_args!(
                     "note: {export} cannot hold the model's {part}; a .json file keeps all of it"

@@ -1,6 +1,7 @@
 //! What the labels of a sample mean.
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 /// A label's place in its [`Classes`].
 pub type Class = u32;
@@ -19,6 +20,14 @@ const POLAR: [[&str; 2]; 6] = [
     ["no", "yes"],
     ["negative", "positive"],
 ];
+
+/// What all spellings of a label share. Letter case is a slip in a word, but in a code as short as
+/// `Aa` it is meant.
+pub(crate) fn key(label: &str) -> String {
+    let key: String = label.nfkc().collect();
+    let word = key.strip_suffix('.').unwrap_or(&key);
+    if word.chars().count() > 2 { word.to_lowercase() } else { key }
+}
 
 /// The class that `label` names, with the spellings of its pair, if it is positive or negative.
 fn polarity(label: &str) -> Option<(Class, [&'static str; 2])> {
@@ -47,7 +56,7 @@ impl Default for Classes {
 impl Classes {
     /// The classes of `labels`, which come commonest first.
     pub(crate) fn of(labels: &[&str]) -> Self {
-        let polar: Option<Vec<_>> = labels.iter().map(|label| polarity(label)).collect();
+        let polar: Option<Vec<_>> = labels.iter().map(|label| polarity(&key(label))).collect();
         let Some(polar) = polar else {
             return Self::Named(labels.iter().map(|&label| label.into()).collect());
         };
@@ -76,8 +85,16 @@ impl Classes {
     /// The class that `label` names. Any spelling of positive or negative serves.
     pub fn class(&self, label: &str) -> Option<Class> {
         match self {
-            Self::Polar(_) => polarity(label).map(|(class, _)| class),
-            Self::Named(names) => names.iter().position(|name| name == label).map(|at| at as Class),
+            Self::Polar(_) => {
+                polarity(label).or_else(|| polarity(&key(label))).map(|(class, _)| class)
+            }
+            Self::Named(names) => {
+                let alike = || {
+                    let wanted = key(label);
+                    names.iter().position(|name| key(name) == wanted)
+                };
+                names.iter().position(|name| name == label).or_else(alike).map(|at| at as Class)
+            }
         }
     }
 }

@@ -24,6 +24,8 @@ type Observer = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
 pub struct Control {
     seed: u64,
     deadline: Option<Instant>,
+    /// The folds that one greedy run may take.
+    max_work: Option<u64>,
     stopped: Arc<AtomicBool>,
     observer: Option<Observer>,
 }
@@ -64,6 +66,26 @@ impl Control {
     pub(crate) fn share(&self, share: f64) -> Self {
         let deadline = self.time_left().map(|left| Instant::now() + left.mul_f64(share));
         Self { deadline, ..self.clone() }
+    }
+
+    /// The control of work that must leave `time` for what follows, or else a third of what is left.
+    pub(crate) fn leaving(&self, time: Duration) -> Self {
+        let deadline = self
+            .deadline
+            .zip(self.time_left())
+            .map(|(deadline, left)| deadline - time.min(left / 3));
+        Self { deadline, ..self.clone() }
+    }
+
+    /// The control of a greedy run that the user did not ask for by name. On strings with nothing
+    /// to learn, those take quadratic time; a time limit takes the place of this cap.
+    pub(crate) fn capped(&self, max_work: u64) -> Self {
+        Self { max_work: self.deadline.is_none().then_some(max_work), ..self.clone() }
+    }
+
+    /// Whether a greedy run that has done this much `work` must stop.
+    pub(crate) fn should_stop_at(&self, work: u64) -> bool {
+        self.max_work.is_some_and(|most| work > most) || self.should_stop()
     }
 
     /// The control of an inner run, whose progress would drown that of its caller.

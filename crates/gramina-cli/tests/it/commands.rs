@@ -159,7 +159,7 @@ fn short_queries_of_numbers_are_strings() {
 #[test]
 fn drawn_strings_keep_their_class_names() {
     let folder = Folder::with(&[("train", "3 3\ncat 1 a\ndog 1 b\nelk 1 c\n")]);
-    folder.ok("learn train -o m.json");
+    folder.ok("learn train --method search -o m.json");
     folder.ok("sample m.json -n 50 --labelled -o drawn");
     let score = folder.json("eval m.json drawn");
     assert!(score["accuracy"] == 1.0 && score["confusion"][2][2] != 0);

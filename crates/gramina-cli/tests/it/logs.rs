@@ -67,3 +67,33 @@ fn a_large_model_is_drawn_in_part_and_says_so() {
     assert!(folder.read("m.svg").contains("of 256 states and 40 of 512 edges"));
     assert_eq!(folder.read("m.svg"), folder.read("again.svg"));
 }
+
+#[test]
+fn a_model_remembers_the_columns_that_were_named() {
+    let log = "who,activity,resource\n1,a,bob\n1,b,ann\n";
+    let folder = Folder::with(&[("log.csv", log)]);
+    folder.ok("learn log.csv --case-column who --symbol-column resource --method pta -o m.json");
+    assert_eq!(folder.pipe("predict m.json", log), "1\taccept\n");
+    assert_eq!(folder.pipe("predict m.json", "case,activity\n7,bob\n7,ann\n"), "7\taccept\n");
+}
+
+#[test]
+fn a_missing_label_is_not_a_class() {
+    let folder = Folder::with(&[("x.csv", "sequence,target\nab,1\nb,0\naa,N/A\n")]);
+    folder.ok("learn x.csv -o m.json");
+    assert_eq!(folder.json("info m.json")["labels"], json!(["0", "1"]));
+}
+
+#[test]
+fn drawn_strings_read_back_as_the_same_symbols() {
+    let folder = Folder::with(&[
+        ("words", "[\"login\"]\n[\"logout\"]\n"),
+        ("spaces", "[\"a\", \" \", \"b\"]\n"),
+    ]);
+    for name in ["words", "spaces"] {
+        folder.ok(&format!("learn {name} --method pta -o m.json"));
+        folder.ok("sample m.json -n 20 -o drawn");
+        folder.ok("learn drawn --method pta -o again.json");
+        assert_eq!(folder.json("compare m.json again.json")["equivalent"], true);
+    }
+}

@@ -1,5 +1,7 @@
 //! Which columns of a table hold what.
 
+use std::collections::BTreeMap;
+
 use super::time::{Scale, Stamp};
 use crate::{Place, Result, quoted};
 
@@ -37,6 +39,7 @@ const SYMBOL: Names = &[
 const TIME: Names = &[
     "timetimestamp",
     "timestamp time datetime date ts eventtime starttime starttimestamp endtime completetime completetimestamp",
+    "createdat occurredat loggedat",
 ];
 
 /// A name without its letter case, spaces and punctuation.
@@ -58,10 +61,38 @@ pub(super) struct Layout {
 }
 
 impl Columns {
-    fn given(&self) -> impl Iterator<Item = &String> {
-        [&self.sequence, &self.label, &self.count, &self.case, &self.symbol, &self.time]
+    fn roles(&mut self) -> [(&'static str, &mut Option<String>); 6] {
+        let Self { sequence, label, count, case, symbol, time } = self;
+        [
+            ("case", case),
+            ("sequence", sequence),
+            ("symbol", symbol),
+            ("time", time),
+            ("label", label),
+            ("count", count),
+        ]
+    }
+
+    /// Each role that is named, with its column.
+    pub fn given(&self) -> impl Iterator<Item = (String, String)> + use<> {
+        self.clone()
+            .roles()
+            .map(|(role, name)| Some((role.into(), name.take()?)))
             .into_iter()
             .flatten()
+    }
+
+    /// These, and for the other roles those of `others` that are `usable`.
+    pub(super) fn or(
+        &self,
+        others: &BTreeMap<String, String>,
+        usable: impl Fn(&str) -> bool,
+    ) -> Self {
+        let mut columns = self.clone();
+        for (role, name) in columns.roles().into_iter().filter(|(_, name)| name.is_none()) {
+            *name = others.get(role).filter(|name| usable(name)).cloned();
+        }
+        columns
     }
 
     pub(super) fn are_given(&self) -> bool {
@@ -73,7 +104,7 @@ impl Columns {
         let usual = [SEQUENCE, LABEL, COUNT, CASE, SYMBOL, TIME].concat();
         let known = |name: &String| {
             let name = key(name);
-            self.given().any(|given| key(given) == name)
+            self.given().any(|(_, given)| key(&given) == name)
                 || usual.iter().any(|group| group.split(' ').any(|usual| usual == name))
         };
         names.iter().filter(|name| known(name)).count()
@@ -104,6 +135,9 @@ impl Columns {
             labels = header.find(&None, &["type"])?;
         }
         labels.retain(|at| self.label.is_some() || self.symbol.is_none() || !symbols.contains(at));
+        if labels.is_empty() && self.label.is_none() && !of_events {
+            labels = header.find(&None, &["target y"])?;
+        }
         let label = header.one(&labels, "label")?;
 
         let events_given = self.symbol.is_some() || self.time.is_some();
@@ -132,7 +166,7 @@ impl Columns {
                 }
             };
             return Err(place.error(format_args!(
-                "the columns are {}; name that of {wanted}",
+                "the columns are {}; name that of {wanted}. If these are data, add a header above them",
                 header.list(0..names.len())
             )));
         }
@@ -144,12 +178,25 @@ impl Columns {
             };
             let dated =
                 |at: &usize| matches!(scale(*at), Some(Scale::Local | Scale::Zoned | Scale::Clock));
+            let all = |scaled: Scale| time.iter().all(|&at| scale(at) == Some(scaled));
+            // A number called time may be a duration, and a time of day needs its day.
+            if all(Scale::Number) {
+                time.extend((0..names.len()).filter(own).filter(dated));
+            } else if all(Scale::Clock) {
+                time.extend(
+                    (0..names.len())
+                        .filter(own)
+                        .filter(|&at| scale(at) == Some(Scale::Local) || header.keys[at] == "day"),
+                );
+            }
             if time.is_empty() {
-                time = (0..names.len()).filter(own).filter(dated).collect();
+                time = header
+                    .find(&None, &["seq seqno sequence step stepnumber eventindex eventnumber"])?;
+                time.retain(|at| own(at) && scale(*at) == Some(Scale::Number));
             }
         }
         time.sort_by_key(|&at| scale(at) == Some(Scale::Clock));
-        if !matches!(time[..], [day, clock] if scale(day) == Some(Scale::Local) && scale(clock) == Some(Scale::Clock))
+        if !matches!(time[..], [day, clock] if scale(day) != Some(Scale::Clock) && scale(clock) == Some(Scale::Clock))
         {
             header.one(&time, "time")?;
         }
@@ -175,17 +222,7 @@ impl Layout {
 
 impl std::fmt::Display for Columns {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let roles = [
-            ("case", &self.case),
-            ("sequence", &self.sequence),
-            ("activity", &self.symbol),
-            ("time", &self.time),
-            ("label", &self.label),
-            ("count", &self.count),
-        ];
-        let used = roles
-            .iter()
-            .filter_map(|(role, name)| Some(format!("{role} {}", quoted(name.as_ref()?))));
+        let used = self.given().map(|(role, name)| format!("{role} {}", quoted(&name)));
         f.write_str(&used.collect::<Vec<_>>().join(", "))
     }
 }

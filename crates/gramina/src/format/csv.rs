@@ -6,8 +6,9 @@ use csv::{ByteRecord, ReaderBuilder};
 
 use super::events::Log;
 use super::source::{Source, clean, not_text};
+use super::time::{Scale, Stamp};
 use super::{Columns, ReadOptions, rows};
-use crate::{Error, Place, Record, Result};
+use crate::{Classes, Error, Place, Record, Result};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The most lines of title above the header.
@@ -46,13 +47,13 @@ struct Header {
     known: usize,
 }
 
-fn header(head: &[String], columns: &Columns) -> Option<Header> {
+fn header(head: &[String], options: &ReadOptions) -> Option<Header> {
     let lines =
         head.iter().take(MAX_TITLE + 1).enumerate().filter(|(_, line)| line.len() < 1 << 20);
     let candidates = lines.flat_map(|(at, line)| {
         DELIMITERS.map(|delimiter| {
             let names = split(line, delimiter);
-            Header { at, delimiter, known: columns.known(&names), names }
+            Header { at, delimiter, known: options.columns_among(&names).known(&names), names }
         })
     });
     // Two known names are proof enough, and a row of data further down must not outbid them.
@@ -69,11 +70,24 @@ fn header(head: &[String], columns: &Columns) -> Option<Header> {
 }
 
 /// `hinted` says that the file's name or an option speaks for a table.
-pub(super) fn recognise(head: &[String], columns: &Columns, hinted: bool) -> bool {
-    let Some(Header { at, delimiter, names, known }) = header(head, columns) else { return false };
+pub(super) fn recognise(head: &[String], options: &ReadOptions, hinted: bool) -> bool {
+    let Some(Header { at, delimiter, names, known }) = header(head, options) else { return false };
     let rows = &head[at + 1..];
     let even = rows.iter().filter(|line| split(line, delimiter).len() == names.len()).count();
+    // Rows without a header must not pass for strings, with their labels or dates as symbols.
+    let (rows_cells, polar) =
+        (rows.iter().map(|line| split(line, delimiter)).collect::<Vec<_>>(), Classes::default());
+    let all =
+        |at: usize, test: &dyn Fn(&str) -> bool| rows_cells.iter().all(|cells| test(&cells[at]));
+    let is_date = |cell: &str| {
+        Stamp::parse(cell).is_some_and(|stamp| matches!(stamp.scale, Scale::Local | Scale::Zoned))
+    };
+    let labels = |at| all(at, &|cell| polar.class(cell).is_some());
+    let headless = || {
+        (names.len() == 2 && labels(0) != labels(1)) || (0..names.len()).any(|at| all(at, &is_date))
+    };
     match names.len() {
+        2.. if even == rows.len() && even >= 2 && headless() => true,
         _ if hinted => known > 0 || names.len() > 1,
         1 => at == 0 && names[0].eq_ignore_ascii_case("sequence"),
         // Words between tabs or bars are as likely to be a string as a header.
@@ -90,7 +104,7 @@ pub(super) fn read(
     mut each: impl FnMut(Record<'_>) -> Result<()>,
 ) -> Result<Columns> {
     let (file, head) = (source.name.clone(), source.head()?);
-    let Some(Header { delimiter, names: wanted, .. }) = header(&head, &options.columns) else {
+    let Some(Header { delimiter, names: wanted, .. }) = header(&head, options) else {
         return Ok(Columns::default());
     };
     let filled = |names: &[String]| {
@@ -98,7 +112,7 @@ pub(super) fn read(
     };
     let mut parser = reader(delimiter).buffer_capacity(1 << 16).from_reader(source.into_records());
     let (mut record, mut log) = (ByteRecord::new(), Log::new(options.dates));
-    let (mut header, mut layout) = (None::<(u64, Vec<String>)>, None);
+    let (mut header, mut layout, mut totals) = (None::<(u64, Vec<String>)>, None, None);
     while parser
         .read_byte_record(&mut record)
         .map_err(|cause| Error::io(format_args!("cannot read {file}"))(cause.into()))?
@@ -122,9 +136,17 @@ pub(super) fn read(
                 .filter(|(_, names)| filled(names) == filled(&wanted));
             continue;
         };
+        // Databases and Markdown draw a rule under the header.
+        if layout.is_none()
+            && record.as_slice().iter().all(|byte| b"-+: ".contains(byte))
+            && memchr::memmem::find(record.as_slice(), b"---").is_some()
+            && names.len() > 1
+        {
+            continue;
+        }
         let layout = match &layout {
             Some(layout) => layout,
-            None => layout.insert(options.columns.layout(
+            None => layout.insert(options.columns_among(names).layout(
                 Place { line: *line, ..place },
                 names,
                 &cells(&record),
@@ -139,6 +161,26 @@ pub(super) fn read(
         {
             continue;
         }
+        // In prose a space follows a comma, and in rows that a stray quote has swallowed none does.
+        let parts = |cell: &[u8]| {
+            cell.windows(2)
+                .filter(|pair| pair[0] == delimiter && !pair[1].is_ascii_whitespace())
+                .count() as u64
+        };
+        if breaks > 0
+            && record.iter().any(|cell| {
+                cell.contains(&b'\n') && parts(cell) >= breaks * (names.len() as u64 - 1).max(1)
+            })
+        {
+            return Err(place.error("a quote in this row runs on into the next rows; close it, or double it inside quotes"));
+        }
+        let first =
+            record.iter().map(<[u8]>::trim_ascii).find(|cell| !cell.is_empty()).unwrap_or_default();
+        totals = (names.len() > 1
+            && ["total", "totals", "grand total"]
+                .iter()
+                .any(|word| first.eq_ignore_ascii_case(word.as_bytes())))
+        .then_some(place.line);
         if record.iter().skip(names.len()).any(|extra| !extra.trim_ascii().is_empty()) {
             return Err(place.error(format_args!(
                 "this row has {} cells, but the header has {}; put quotes around a cell that holds {:?}",
@@ -147,13 +189,6 @@ pub(super) fn read(
         }
         let cell = |at: usize| {
             let bytes = record.get(at).unwrap_or_default();
-            if breaks > 0
-                && Some(at) != layout.sequence
-                && bytes.contains(&b'\n')
-                && bytes.contains(&delimiter)
-            {
-                return Err(place.error("a quote in this row runs on into the next; close it"));
-            }
             str::from_utf8(bytes)
                 .ok()
                 .filter(|text| !text.contains('\0'))
@@ -165,6 +200,12 @@ pub(super) fn read(
         }
         rows::read(place, layout, cell, None, &mut log, &mut each)?;
     }
-    log.finish(&file, each)?;
-    Ok(layout.zip(header).map(|(layout, (_, names))| layout.named(&names)).unwrap_or_default())
+    if let Some(line) = totals {
+        return Err(Place { file: &file, line }
+            .error("this last row seems to hold totals; remove it or, if it is data, move it up"));
+    }
+    let used =
+        layout.zip(header).map(|(layout, (_, names))| layout.named(&names)).unwrap_or_default();
+    log.check_guesses(&file, &options.columns, &used)?;
+    log.finish(&file, each).map(|()| used)
 }

@@ -1,5 +1,8 @@
 //! Events, gathered into one string for each case.
 
+use strum::VariantNames;
+
+use super::columns::{Columns, key};
 use super::time::{Moment, Scale, Stamp};
 use crate::alphabet::Interner;
 use crate::sample::MAX_EVENTS;
@@ -22,6 +25,7 @@ use crate::{Error, Place, Record, Result, Text, quoted};
 pub enum Dates {
     DayFirst,
     MonthFirst,
+    YearFirst,
 }
 
 /// The cells of one event. An empty one is missing.
@@ -48,11 +52,11 @@ pub(super) struct Log {
     cases: Vec<Case>,
     /// Each event's case and activity.
     events: Vec<(u32, u32)>,
-    /// Each event's moment with the day first and, once that makes a difference, the month first.
-    moments: [Vec<Moment>; 2],
-    /// For each of those readings, the first line that rules it out.
-    ruled_out: [Option<u64>; 2],
-    /// The first date that both fit.
+    /// Each event's moment in the first of its readings and, once they differ, in the others.
+    moments: [Vec<Moment>; 3],
+    /// For each reading, the first line that rules it out.
+    ruled_out: [Option<u64>; 3],
+    /// The first date whose readings differ.
     doubtful: Option<(u64, String)>,
 }
 
@@ -120,22 +124,49 @@ impl Log {
                 self.ruled_out[at].get_or_insert(place.line);
             }
         }
-        if let [Some(a), Some(b)] = self.ruled_out {
-            let reason = match self.dates {
-                Some(dates) => format!("--dates {dates}"),
-                None => {
-                    format!("line {}: one has the day first, and the other the month", a.min(b))
-                }
-            };
+        if let [Some(a), Some(b), Some(_)] = self.ruled_out {
+            let reason = self.dates.map_or(
+                format!("line {}, which has its day and month in another order", a.min(b)),
+                |dates| format!("--dates {dates}"),
+            );
             return Err(place.error(format_args!("the date {} contradicts {reason}", quoted(time))));
         }
-        if readings[0] != readings[1] && self.doubtful.is_none() {
+        if readings != [readings[0]; 3] && self.doubtful.is_none() {
             self.doubtful = Some((place.line, quoted(time)));
-            self.moments[1] = self.moments[0].clone();
+            self.moments = [(); 3].map(|()| self.moments[0].clone());
         }
-        let kept = 1 + usize::from(self.doubtful.is_some());
-        for (moments, reading) in self.moments.iter_mut().zip(readings).take(kept) {
-            moments.push(reading.unwrap_or_default());
+        let kept = if self.doubtful.is_some() { 3 } else { 1 };
+        for (at, moments) in self.moments.iter_mut().enumerate().take(kept) {
+            moments.extend(
+                (kept == 1 || self.ruled_out[at].is_none())
+                    .then(|| readings[at].unwrap_or_default()),
+            );
+        }
+        Ok(())
+    }
+
+    /// Fails if a column that was only guessed from "id" in its name differs in every row: then it
+    /// numbers the rows.
+    pub fn check_guesses(&self, file: &str, given: &Columns, used: &Columns) -> Result<()> {
+        let roles = [
+            ("case", &given.case, &used.case, &self.ids),
+            ("symbol", &given.symbol, &used.symbol, &self.activities),
+        ];
+        for (role, given, used, values) in roles {
+            let guessed = used.as_ref().filter(|name| {
+                given.is_none() && ["id", "eventid", "activityid"].contains(&&*key(name))
+            });
+            let numbered = || values.names().iter().all(|value| value.parse::<u64>().is_ok());
+            if let Some(name) = guessed.filter(|_| {
+                self.events.len() > 2
+                    && values.names().len() == self.events.len()
+                    && (role == "case" || numbered())
+            }) {
+                return Err(Error::Data(format!(
+                    "{file}: the column {} differs in every row, so it may not hold the {role}; name the one that does with --{role}-column",
+                    quoted(name)
+                )));
+            }
         }
         Ok(())
     }
@@ -153,22 +184,37 @@ impl Log {
             next[case as usize] += 1;
         }
         let spans = || self.cases.iter().zip(&next).map(|(case, &end)| end - case.events..end);
-        let month_first = self.doubtful.is_some() && self.ruled_out[0].is_some();
+        let readings: Vec<_> = (0..3)
+            .filter(
+                |&at| if self.doubtful.is_some() { self.ruled_out[at].is_none() } else { at == 0 },
+            )
+            .collect();
         let activity = |&event: &u32| self.events[event as usize].1;
-        for span in spans() {
-            let sort = |events: &mut [u32], reading: usize| {
-                events.sort_unstable_by_key(|&event| (self.moments[reading][event as usize], event))
-            };
+        let sort = |events: &mut [u32], reading: usize| {
+            events.sort_unstable_by_key(|&event| (self.moments[reading][event as usize], event))
+        };
+        for (case, span) in self.cases.iter().zip(spans()) {
             let events = &mut order[span];
-            sort(events, month_first.into());
-            if let (Some((line, date)), [None, None]) = (&self.doubtful, self.ruled_out) {
+            sort(events, readings[0]);
+            for (&reading, (line, date)) in readings[1..].iter().zip(self.doubtful.iter().cycle()) {
                 let mut other = events.to_vec();
-                sort(&mut other, 1);
+                sort(&mut other, reading);
                 if !other.iter().map(activity).eq(events.iter().map(activity)) {
+                    let choices: Vec<_> = readings
+                        .iter()
+                        .map(|&at| format!("--dates {}", Dates::VARIANTS[at]))
+                        .collect();
                     return Err(Place { file, line: *line }.error(format_args!(
-                        "{date} may have the day or the month first, and the order of events depends on it; give --dates day-first or --dates month-first"
+                        "{date} can be read in more than one way, and the order of events depends on it; give {}", choices.join(" or ")
                     )));
                 }
+            }
+            let second = |at: usize| self.moments[readings[0]][events[at] as usize].0;
+            if case.scale == Scale::Clock
+                && !events.is_sorted()
+                && second(events.len() - 1) - second(0) > 12 * 3600
+            {
+                return Err(Place { file, line: case.line }.error("this case may pass midnight; add the dates, or give --time-column none to keep the file's order"));
             }
         }
         let mut names = Vec::new();

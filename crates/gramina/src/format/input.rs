@@ -1,8 +1,10 @@
 //! A file of strings, in any format.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
+use super::columns::key;
 use super::source::Source;
 use super::{Columns, Dates, counted, csv, fasta, jsonl, lines, xes};
 use crate::{Error, Record, Result};
@@ -55,6 +57,14 @@ impl Format {
             return Ok(Self::Xes);
         }
         let head = source.head()?;
+        if matches!(&head[..], [title, _, plus, _, ..] if title.starts_with('@') && plus.starts_with('+'))
+            && head[1].len() == head[3].len()
+        {
+            return Err(Error::Data(format!(
+                "{} seems to be FASTQ; convert it to FASTA, or give --format lines",
+                source.name
+            )));
+        }
         let tabular = named == Some(Self::Csv) || options.columns.are_given();
         let json = source.name.ends_with(".json")
             && head.first().is_some_and(|line| line.starts_with(['{', '[']));
@@ -64,9 +74,7 @@ impl Format {
             _ if fasta::recognise(&head) => Self::Fasta,
             _ => match (counted::recognise(&head, !options.queries), lines::recognise(&head)) {
                 (Some(format), _) | (_, format @ Self::Stamina) if !tabular => format,
-                _ if options.columns.are_given()
-                    || csv::recognise(&head, &options.columns, tabular) =>
-                {
+                _ if options.columns.are_given() || csv::recognise(&head, options, tabular) => {
                     Self::Csv
                 }
                 (counted, plain) => counted.unwrap_or(plain),
@@ -84,6 +92,16 @@ pub struct ReadOptions {
     pub queries: bool,
     pub columns: Columns,
     pub dates: Option<Dates>,
+    /// The columns that were named when the model was learned. They serve where a table has them.
+    pub learned: BTreeMap<String, String>,
+}
+
+impl ReadOptions {
+    /// The columns that are named now or, if they are among `names`, were then.
+    pub(super) fn columns_among(&self, names: &[String]) -> Columns {
+        let present = |name: &str| name == "none" || names.iter().any(|own| key(own) == key(name));
+        self.columns.or(&self.learned, present)
+    }
 }
 
 /// An open input whose format is known. It is read as a stream.
@@ -135,7 +153,16 @@ impl Input {
             Format::Abbadingo | Format::Pautomac => counted::read(source, format, each)?,
             Format::Csv => used = csv::read(source, &options, each)?,
             Format::Jsonl => used = jsonl::read(source, &options, each)?,
-            Format::Xes => xes::read(source, &options.columns, each)?,
+            Format::Xes => {
+                // The attributes of the standard's extensions have a prefix, and a table's columns seldom do.
+                xes::read(
+                    source,
+                    &options.columns.or(&options.learned, |name| {
+                        name.contains(':') && !name.starts_with("case:")
+                    }),
+                    each,
+                )?
+            }
             Format::Fasta => fasta::read(source, options.columns.label.as_deref(), each)?,
         }
         if empty {

@@ -53,7 +53,7 @@ pub(super) fn read(
     source.lines(|place, line| {
         let fault = |cause: serde_json::Error| {
             place.error(format_args!(
-                "expected one JSON object or list on the line, but column {} does not fit",
+                "expected one JSON object or list on the line, but column {} does not fit; if the file is one large list, put each item on a line, as `jq -c .[]` does",
                 cause.column()
             ))
         };
@@ -69,7 +69,7 @@ pub(super) fn read(
                 .map(|value| text(place, value).unwrap_or("[]".into()).into_owned())
                 .collect();
             // A field may be absent from some lines, though the user names it.
-            let mut columns = options.columns.clone();
+            let mut columns = options.columns_among(&names);
             for name in
                 [&mut columns.label, &mut columns.count].into_iter().filter(|_| first.is_some())
             {
@@ -94,7 +94,8 @@ pub(super) fn read(
         let list = layout.sequence.map(|at| values[at].get()).filter(|raw| raw.starts_with('['));
         let list = list.map(|raw| {
             let items: Vec<&RawValue> = serde_json::from_str(raw).map_err(fault)?;
-            items.into_iter().map(|item| text(place, item)).collect::<Result<Vec<_>>>()
+            // A space is a symbol like any other among characters.
+items.into_iter().map(|item| if item.get() == "\" \"" { Ok(" ".into()) } else { text(place, item) }).collect::<Result<Vec<_>>>()
         });
         let list = list.transpose()?;
         let list: Option<Vec<&str>> =
@@ -115,6 +116,7 @@ pub(super) fn read(
             &mut each,
         )
     })?;
-    log.finish(&file, each)?;
-    Ok(first.unwrap_or_default())
+    let used = first.unwrap_or_default();
+    log.check_guesses(&file, &options.columns, &used)?;
+    log.finish(&file, each).map(|()| used)
 }

@@ -35,12 +35,14 @@ const MAX_BYTES: u64 = 4 << 30;
 /// alone where that cannot be a file's name.
 pub fn load(path: &Path) -> Result<Model> {
     let text = path.to_string_lossy();
-    let bare = text.contains(['(', '|', '*', '+', '?', '[', '{'])
-        && !text.contains(['.', '/'])
-        && !path.exists();
+    let operators = text.contains(['|', '*', '+', '?', '[', '{']) && !path.exists();
     match text.strip_prefix("regex:") {
         Some(pattern) => regex(pattern),
-        None if bare => regex(&text),
+        None if operators && !text.contains(['.', '/']) => regex(&text),
+        None if operators => Err(Error::Model(format!(
+            "there is no file {}; if it is a regular expression, put regex: before it",
+            crate::quoted(&text)
+        ))),
         None => read(Source::open(path)?),
     }
 }

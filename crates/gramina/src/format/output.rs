@@ -36,7 +36,17 @@ impl Output {
     /// Fails now if writing `path` would fail later, or would overwrite one of `inputs`.
     pub fn check<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
         let real = fs::canonicalize(path).ok().filter(|real| real.is_file());
-        if real.is_some() && inputs.into_iter().any(|input| fs::canonicalize(input).ok() == real) {
+        if real.is_some()
+            && inputs.into_iter().any(|input| {
+                fs::canonicalize(if input == Path::new("-") {
+                    Path::new("/dev/stdin")
+                } else {
+                    input
+                })
+                .ok()
+                    == real
+            })
+        {
             return Err(Error::Usage(format!(
                 "{} is also an input; write to another file",
                 path.display()

@@ -30,6 +30,9 @@ pub(super) fn read<'a>(
         );
     };
     let sequence = optional(list.is_none().then_some(sequence))?;
+    if ["['", "[\""].iter().any(|open| sequence.starts_with(open)) && sequence.ends_with(']') {
+        return Err(place.error("this cell holds a list as a program prints it; put spaces between its symbols, or save the table as JSON Lines"));
+    }
     let plain = Text::Plain(if sequence == EMPTY_STRING { "" } else { &sequence });
     each(Record {
         id: Some(&*case).filter(|id| !id.is_empty()),

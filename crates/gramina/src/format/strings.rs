@@ -18,13 +18,17 @@ pub struct StringWriter<'a> {
 
 impl<'a> StringWriter<'a> {
     /// `name` is that of the file, whose extension may ask for a table. Otherwise the format is
-    /// the plainest that keeps every symbol whole.
-    pub fn new(model: &'a Model, labelled: bool, name: &str) -> Result<Self> {
+    /// the plainest that keeps every symbol whole. `spaced` says whether some string has two symbols:
+    /// without a space in the file, words would be read back as characters.
+    pub fn new(model: &'a Model, labelled: bool, spaced: bool, name: &str) -> Result<Self> {
         let (mut symbols, classes) = (model.alphabet.names(), model.classes.names());
         let awkward = |name: &str| {
             name == EMPTY_STRING || name.contains(|c: char| c.is_whitespace() || c.is_control())
         };
-        let in_cells = !model.alphabet.names().any(awkward);
+        let in_cells = !model
+            .alphabet
+            .names()
+            .any(|name| awkward(name) || (!spaced && name.chars().count() > 1));
         // A line of these may look like one of another format.
         let in_lines = in_cells
             && !symbols.any(|name| {
@@ -36,15 +40,13 @@ impl<'a> StringWriter<'a> {
             .chain(classes.iter().filter(|_| labelled).map(String::as_str))
             .any(is_formula);
         let format = match Format::for_name(name) {
-            Some(Format::Csv) if in_cells && !formula && !name.to_lowercase().ends_with(".tsv") => {
-                Format::Csv
-            }
+            _ if name.ends_with(".gz") => return Err(Error::Usage("gramina does not compress; pipe the strings through gzip".into())),
             Some(Format::Jsonl) => Format::Jsonl,
-            Some(format) => {
-                return Err(Error::Usage(format!(
-                    "these strings cannot be written safely as {format}; end the file's name in .jsonl or .txt"
-                )));
-            }
+            Some(Format::Csv) if name.to_lowercase().ends_with(".csv") => match in_cells && !formula {
+                true => Format::Csv,
+                false => return Err(Error::Usage("cells cannot keep these symbols whole and as text; end the file's name in .jsonl".into())),
+            },
+            Some(_) => return Err(Error::Usage("strings are written as .txt, .csv or .jsonl".into())),
             None if in_cells && labelled && model.classes.is_polar() => Format::Stamina,
             None if in_lines && !labelled => Format::Lines,
             None => Format::Jsonl,

@@ -40,6 +40,8 @@ const ZONES: [(&str, i32); 18] = [
     ("pdt", -7),
 ];
 
+const NO_DATE: (i32, i32, i32) = (0, 0, 0);
+
 /// Whole seconds, or whatever unit a bare number has, and billionths of one.
 pub(super) type Moment = (i64, u32);
 
@@ -61,13 +63,13 @@ pub(super) enum Scale {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Stamp {
     pub scale: Scale,
-    /// With the day first and with the month first. Most spellings give the same twice.
-    pub readings: [Option<Moment>; 2],
+    /// With the day, the month and the year first. Most spellings give the same each time.
+    pub readings: [Option<Moment>; 3],
 }
 
 impl Stamp {
     pub fn parse(text: &str) -> Option<Self> {
-        let plain = |scale, moment| Self { scale, readings: [Some(moment); 2] };
+        let plain = |scale, moment| Self { scale, readings: [Some(moment); 3] };
         if text.is_empty() {
             return Some(plain(Scale::Missing, (0, 0)));
         }
@@ -94,7 +96,8 @@ struct Fields {
     numbers: [(i32, usize); 3],
     count: usize,
     month: Option<i32>,
-    dotted: bool,
+    /// What follows the first number.
+    separator: char,
     clock: Option<([i32; 3], u32)>,
     /// Whether a sign would start a time zone, and not part the date.
     after_clock: bool,
@@ -138,7 +141,9 @@ impl Fields {
                 }
                 'a'..='z' | 'A'..='Z' => fields.scan_word(take(text, u8::is_ascii_alphabetic))?,
                 ' ' | '-' | '/' | '.' | ',' | ':' | '_' | '年' | '月' | '日' => {
-                    fields.dotted |= first == '.' && fields.count == 1;
+                    if fields.count == 1 {
+                        fields.separator = first;
+                    }
                     *text = &text[first.len_utf8()..];
                 }
                 _ => return None,
@@ -152,10 +157,10 @@ impl Fields {
         let complete = self.count + usize::from(self.month.is_some()) == 3;
         self.after_clock = complete || (first.len() <= 2 && text.starts_with(':'));
         if !self.after_clock {
-            let parts = if first.len() == 8 { &[0..4, 4..6, 6..8][..] } else { &[0..first.len()] };
-            for part in parts {
-                *self.numbers.get_mut(self.count)? =
-                    (first[part.clone()].parse().ok()?, part.len());
+            let (year, rest) = first.split_at(if first.len() == 8 { 4 } else { first.len() });
+            let (month, day) = rest.split_at(rest.len() / 2);
+            for part in [year, month, day].into_iter().filter(|part| !part.is_empty()) {
+                *self.numbers.get_mut(self.count)? = (part.parse().ok()?, part.len());
                 self.count += 1;
             }
             return Some(());
@@ -176,13 +181,15 @@ impl Fields {
     fn scan_word(&mut self, word: &str) -> Option<()> {
         let is = |name: &str| word.eq_ignore_ascii_case(name);
         let abbreviates = |name: &&str| word.len() >= 3 && name.get(..word.len()).is_some_and(is);
-        if ["t", "at", "st", "nd", "rd", "th"].into_iter().any(is) {
+        if ["t", "at", "st", "nd", "rd", "th"].into_iter().any(is)
+            || (is("m") && self.afternoon.is_some())
+        {
         } else if let Some((_, hours)) = ZONES.into_iter().find(|zone| is(zone.0)) {
             self.offset.get_or_insert(3600 * hours);
         } else if let Some(month) = MONTHS.iter().position(abbreviates) {
             self.month = Some(month as i32 + 1);
-        } else if is("am") || is("pm") {
-            self.afternoon = Some(is("pm"));
+        } else if ["am", "a", "pm", "p"].into_iter().any(is) {
+            self.afternoon = Some(is("pm") || is("p"));
         } else {
             WEEKDAYS
                 .into_iter()
@@ -195,11 +202,14 @@ impl Fields {
         let ([hour, minute, second], nanos) = self.clock.unwrap_or_default();
         let hour = self.afternoon.map_or(hour, |afternoon| hour % 12 + 12 * i32::from(afternoon));
         let dates = match (self.month, &self.numbers[..self.count]) {
-            (None, []) if self.clock.is_some() => [(1970, 1, 1); 2],
-            (Some(m), &[(y, 4), (d, _)] | &[(d, _), (y, _)]) => [(y, m, d); 2],
-            (None, &[(y, 4), (m, _), (d, _)]) => [(y, m, d); 2],
-            (None, &[(d, _), (m, _), (y, _)]) if self.dotted => [(y, m, d); 2],
-            (None, &[(a, _), (b, _), (y, _)]) => [(y, b, a), (y, a, b)],
+            (None, []) if self.clock.is_some() => [(1970, 1, 1); 3],
+            (Some(m), &[(y, 4), (d, _)] | &[(d, _), (y, _)]) => [(y, m, d); 3],
+            (None, &[(y, 4), (m, _), (d, _)]) => [(y, m, d); 3],
+            (None, &[(d, _), (m, _), (y, _)]) if self.separator == '.' => [(y, m, d); 3],
+            (None, &[(a, 2), (b, 2), (c, 2)]) if self.separator == '-' => {
+                [(c, b, a), (c, a, b), (a, b, c)]
+            }
+            (None, &[(a, _), (b, _), (y, _)]) => [(y, b, a), (y, a, b), NO_DATE],
             _ => return None,
         };
         let offset = Offset::from_seconds(self.offset.unwrap_or(0)).ok()?;
@@ -218,13 +228,13 @@ impl Fields {
             Some((offset.to_timestamp(time.ok()?).ok()?.as_second(), nanos))
         };
         let first = read(dates[0]);
-        let readings = [first, if dates[0] == dates[1] { first } else { read(dates[1]) }];
+        let readings = dates.map(|date| if date == dates[0] { first } else { read(date) });
         let scale = match self.offset {
             _ if self.count == 0 => Scale::Clock,
             Some(_) => Scale::Zoned,
             None => Scale::Local,
         };
-        (readings != [None; 2]).then_some(Stamp { scale, readings })
+        (readings != [None; 3]).then_some(Stamp { scale, readings })
     }
 }
 
@@ -240,7 +250,7 @@ mod tests {
             "2024/3/25 2:05:09 PM",
             "25.03.2024 14:05:09",
             "25/03/24 14:05:09",
-            "3/25/2024 2:05:09 pm",
+            "3/25/2024 2:05:09 p.m.",
             "25-Mar-2024 14:05:09",
             "March 25th, 2024 at 14:05:09",
             "Mon, 25 Mar 2024 15:05:09 +0100",

@@ -72,7 +72,7 @@ impl Trace {
             }
             (Within::Event, Some(event)) if is(&keys.time, "time:timestamp") => {
                 let stamp = stamp(place, get("value")?.trim())?;
-                let [first, second] = stamp.readings;
+                let [first, second, _] = stamp.readings;
                 if first != second {
                     return Err(place.error("an XES date has the form 2024-12-31T23:59:00"));
                 }

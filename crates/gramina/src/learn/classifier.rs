@@ -62,7 +62,7 @@ impl Kind {
             Self::Pdfa => "pdfa".into(),
             Self::ErrorCorrecting => "error-correcting pdfa".into(),
             Self::LeftToRight { per_symbol, scale } => format!(
-                "left-to-right {}, {scale} states a symbol",
+                "left-to-right {}, {scale} × the length",
                 if per_symbol { "pnfa" } else { "hmm" }
             ),
             Self::Ergodic(states) => format!("ergodic hmm, {states} states"),
@@ -91,7 +91,7 @@ impl Kind {
         match self.shape(class) {
             Some(shape) if !shape.fits_in_memory(class) => (usize::MAX, 0),
             Some(shape) => (
-                shape.parameters() * 10 + class.size() * shape.stride() * (2 + shape.states / 32),
+                shape.parameters() * 60 + class.size() * shape.stride() * (2 + shape.states / 32),
                 2 * shape.states,
             ),
             None if self == Self::ErrorCorrecting => {
@@ -242,6 +242,21 @@ impl Trial {
         (weighted(point), bits)
     }
 
+    /// Left-to-right families are many and slow, so the others are tried only if the first does well.
+    fn is_promising(&self, kind: Kind) -> bool {
+        let aligns = |kind| matches!(kind, Kind::LeftToRight { .. });
+        let Some(first) =
+            self.tried.iter().position(|tried| aligns(tried.0)).filter(|_| aligns(kind))
+        else {
+            return true;
+        };
+        let bits = |family| self.join(&[], family).1;
+        bits(first)
+            < (0..first)
+                .map(|simpler| 2.0 * bits(simpler) + 0.05)
+                .fold(0.98 * self.measure(&[]).0, f64::min)
+    }
+
     /// Adds the most helpful family for as long as it clearly helps.
     fn select(&self) -> Vec<(usize, f64)> {
         let (mut team, mut bits) = (Vec::<(usize, f64)>::new(), f64::INFINITY);
@@ -280,7 +295,9 @@ pub(super) fn learn(
         if perfect || trial.truths.is_empty() {
             break;
         }
-        if matches!(kind, Kind::Markov(..=3)) || trial.cost(kind) <= work {
+        if matches!(kind, Kind::Markov(..=3))
+            || (trial.cost(kind) <= work && trial.is_promising(kind))
+        {
             training.stopped_early |= trial.attempt(kind, &trying).is_none();
         }
     }

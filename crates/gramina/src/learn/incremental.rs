@@ -5,7 +5,7 @@
 //! RPNI learns from all the examples, in whatever order they came.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use rustc_hash::FxHashMap;
 
@@ -20,6 +20,7 @@ struct Grafted;
 
 impl Criterion for Grafted {
     type Data = Label;
+    const LASTING: bool = true;
 
     fn data(&self, _: StateId) -> Label {
         Label::default()
@@ -60,6 +61,7 @@ pub struct Incremental {
     alphabet: Alphabet,
     split: Split,
     classes: Classes,
+    columns: BTreeMap<String, String>,
     examples: Vec<Kept>,
     places: FxHashMap<Vec<Symbol>, usize>,
     graph: Graph<'static, Grafted>,
@@ -78,29 +80,19 @@ impl Incremental {
             return Err(Error::Model("this model does not hold its sample, so it cannot be updated; learn it again with --incremental".into()));
         };
         let guide = (!model.training.stopped_early).then(|| dfa.table());
-        Self::new(
-            model.alphabet.clone(),
-            model.split,
-            model.classes.clone(),
-            model.training.sample.clone(),
-            guide,
-        )
+        Self::new(model, model.training.sample.clone(), guide)
     }
 
-    /// `guide` is what RPNI makes of the examples, if that is known.
-    fn new(
-        alphabet: Alphabet,
-        split: Split,
-        classes: Classes,
-        examples: Vec<Kept>,
-        guide: Option<&Table>,
-    ) -> Result<Self> {
+    /// `like` gives the alphabet and the labels. `guide` is what RPNI makes of the examples, if that
+    /// is known.
+    fn new(like: &Model, examples: Vec<Kept>, guide: Option<&Table>) -> Result<Self> {
         let mut learner = Self {
-            graph: Graph::new(&PrefixTree::empty(alphabet.len()), &Grafted),
+            graph: Graph::new(&PrefixTree::empty(like.alphabet.len()), &Grafted),
             places: examples.iter().map(|example| example.0.clone()).zip(0..).collect(),
-            alphabet,
-            split,
-            classes,
+            alphabet: like.alphabet.clone(),
+            split: like.split,
+            classes: like.classes.clone(),
+            columns: like.training.columns.clone(),
             examples,
             least: vec![None],
             changes: Vec::new(),
@@ -153,8 +145,15 @@ impl Incremental {
         if count == 0 {
             return Ok(0);
         }
-        if let Classes::Named(known) = &mut self.classes {
-            known.extend((class as usize == known.len()).then(|| label.to_owned()));
+        // The first string of a class says how its label is spelled.
+        match &mut self.classes {
+            Classes::Named(known) => {
+                known.extend((class as usize == known.len()).then(|| label.to_owned()))
+            }
+            Classes::Polar(known) if self.examples.iter().all(|example| example.1 != class) => {
+                known[class as usize] = label.into()
+            }
+            Classes::Polar(_) => {}
         }
         if string.contains(&self.alphabet.unknown()) {
             self.widen(&names)?;
@@ -167,14 +166,13 @@ impl Incremental {
 
     /// Makes room for new symbols. The others keep their order, and so every decision stands.
     fn widen(&mut self, names: &[&str]) -> Result<()> {
-        let wider = Alphabet::new(self.alphabet.names().chain(names.iter().copied()));
-        let guide = self.dfa().widen(&self.alphabet, &wider);
+        let wider = self.model().widened(&Alphabet::new(names.iter().copied()))?;
         let mut examples = std::mem::take(&mut self.examples);
         examples
             .iter_mut()
             .flat_map(|example| &mut example.0)
-            .for_each(|symbol| *symbol = wider.symbol(self.alphabet.name(*symbol)));
-        *self = Self::new(wider, self.split, self.classes.clone(), examples, Some(guide.table()))?;
+            .for_each(|symbol| *symbol = wider.alphabet.symbol(self.alphabet.name(*symbol)));
+        *self = Self::new(&wider, examples, wider.automaton.table())?;
         Ok(())
     }
 
@@ -203,7 +201,13 @@ impl Incremental {
         sample.sort_unstable();
         let strings = sample.iter().map(|example| u64::from(example.2)).sum();
         Model {
-            training: Training { method: "rpni".into(), strings, sample, ..Training::default() },
+            training: Training {
+                method: "rpni".into(),
+                strings,
+                sample,
+                columns: self.columns.clone(),
+                ..Training::default()
+            },
             split: self.split,
             alphabet: self.alphabet.clone(),
             classes: self.classes.clone(),

@@ -9,6 +9,7 @@ pub struct Labels<'a>(pub &'a PrefixTree);
 
 impl Criterion for Labels<'_> {
     type Data = Label;
+    const LASTING: bool = true;
 
     fn data(&self, node: StateId) -> Label {
         self.0.nodes()[node as usize].label

@@ -63,6 +63,8 @@ pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Mo
             "{method} learns from positive strings, and all of these are negative"
         )));
     }
+    // Counting, checking and writing a model go on after its search has stopped.
+    let control = &control.leaving(std::time::Duration::from_nanos(700 * sample.size() as u64));
     let mut training =
         Training { method: method.to_string(), strings: sample.strings(), ..Training::default() };
     let automaton = match method {

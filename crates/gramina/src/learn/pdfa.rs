@@ -65,7 +65,7 @@ fn merge_all(method: Method, alpha: f64, sample: &Sample, control: &Control) -> 
 
 /// ALERGIA's automaton at a usual α, for a learner that only needs a place to start.
 pub(super) fn quick(sample: &Sample, control: &Control) -> Pdfa {
-    merge_all(Method::Alergia, 0.05, sample, &control.quiet()).0
+    merge_all(Method::Alergia, 0.05, sample, &control.quiet().capped(EVIDENCE_WORK)).0
 }
 
 /// The most probable PDFA that beam search and repair find within `work`, perhaps from a `start`.

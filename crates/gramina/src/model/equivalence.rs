@@ -56,7 +56,7 @@ impl Dfa {
     }
 
     /// The same automaton over `to`, which holds every symbol of its own alphabet `from`.
-    pub(crate) fn widen(&self, from: &Alphabet, to: &Alphabet) -> Self {
+    fn widen(&self, from: &Alphabet, to: &Alphabet) -> Self {
         let (table, states) = Table::explore(to.len(), START, |state, edges| {
             let row = self.table.row(state).iter();
             edges.extend(row.map(|t| (to.symbol(from.name(t.symbol)), t.target, t.weight)));

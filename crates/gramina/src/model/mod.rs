@@ -72,6 +72,7 @@ impl Model {
         let training = Training {
             method: self.training.method.clone(),
             strings: self.training.strings,
+            columns: self.training.columns.clone(),
             ..Training::default()
         };
         Self {

@@ -1,5 +1,7 @@
 //! How a model was learned, and what the learner can say of it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Calibration;
@@ -37,6 +39,9 @@ pub struct Training {
     pub candidates: Vec<Candidate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub calibration: Option<Calibration>,
+    /// The columns of the table that the user named, by their roles.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub columns: BTreeMap<String, String>,
     /// The whole sample, if the model is to be updated.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sample: Vec<Kept>,

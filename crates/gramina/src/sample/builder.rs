@@ -3,8 +3,11 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::{MAX_CLASSES, MAX_EVENTS, Row, Sample, Store};
 use crate::alphabet::Interner;
+use crate::classes::key;
 use crate::{Alphabet, Classes, Error, Place, Result, Split, Symbol, Text};
 
 /// One string of an input.
@@ -129,7 +132,24 @@ impl SampleBuilder {
             row.label.inspect(|&label| ranked[label as usize].0.0 += row.count);
         }
         ranked.sort_unstable();
-        let classes = Classes::of(&ranked.iter().map(|&(_, label)| label).collect::<Vec<_>>());
+        // The commonest spelling of a class stands for all.
+        let mut spellings = FxHashMap::default();
+        for (Reverse(count), label) in ranked {
+            spellings.entry(key(label)).or_insert((Reverse(0), label)).0.0 += count;
+        }
+        let mut ranked: Vec<_> = spellings.into_values().collect();
+        ranked.sort_unstable();
+        let ranked: Vec<_> = ranked.iter().map(|&(_, label)| label).collect();
+        // Beside positive and negative labels, these mean that there is none, and name no class.
+        let missing = |label: &str| {
+            ["na", "n/a", "#n/a", "nan", "null", "?"]
+                .iter()
+                .any(|word| label.eq_ignore_ascii_case(word))
+        };
+        let present: Vec<_> = ranked.iter().copied().filter(|label| !missing(label)).collect();
+        let classes = Some(Classes::of(&present))
+            .filter(Classes::is_polar)
+            .unwrap_or_else(|| Classes::of(&ranked));
         let renamed: Vec<_> = labels.iter().map(|label| classes.class(label)).collect();
         for row in &mut self.rows {
             row.label = row.label.and_then(|label| renamed[label as usize]);

@@ -104,7 +104,7 @@ fn the_same_log_as_json_and_as_xes() {
     );
     assert_eq!(read("input", xes.as_str()), CASES);
     fails("log.xes", &xes[..xes.len() - 6], &["line 4", "ends in the middle"]);
-    fails("log.xes", &xes.replace("Close", ""), &["line 3", "no \"concept:name\""]);
+    fails("log.xes", &xes.replace("Close", ""), &["line 2", "no \"concept:name\""]);
     fails("log.xes", &format!("<log>{}", "<a>".repeat(200)), &["nested more than"]);
 }
 
@@ -180,4 +180,53 @@ fn no_event_is_dropped_or_misplaced_silently() {
         &["line 2", "no activity"],
     );
     fails("x.jsonl", "{\"case\": 1, \"activity\": \"a\"}\n{\"case\": 1}\n", &["line 2"]);
+}
+
+#[test]
+fn spellings_of_a_class_name_are_one_class() {
+    let mut builder = gramina::SampleBuilder::new(None);
+    let table = "label,text\nfare,a\nFare,b\nfare,c\nｆａｒｅ.,d\nAa,e\naa,f\n";
+    let input = Input::from_reader("x.csv", table.as_bytes(), &ReadOptions::default()).unwrap();
+    input.read(|record| builder.add(record)).unwrap();
+    let sample = builder.finish().unwrap();
+    assert_eq!(sample.classes().names(), ["fare", "Aa", "aa"]);
+    assert_eq!((sample.strings_labelled(Some(0)), sample.classes().class("FARE")), (4, Some(0)));
+}
+
+#[test]
+fn events_are_ordered_by_the_right_column_or_not_at_all() {
+    let ordered = [
+        "case,activity,created_at\n1,b,1700000500\n1,a,1700000000\n",
+        "case,seq,activity\n1,2,b\n1,1,a\n",
+        "case,activity,date,time\n1,b,20260102,09:00\n1,a,20260101,17:00\n",
+        "|case|activity|\n|---|---|\n|1|a|\n|1|b|\n",
+    ];
+    for table in ordered {
+        assert_eq!(read("x.csv", table), ["1 ×1: a|b"], "{table}");
+    }
+    fails("x.csv", "case,activity,time\n1,a,26-01-31\n1,b,26-02-01\n", &["--dates year-first"]);
+    fails(
+        "x.csv",
+        "case,activity,made,time\n1,a,2026-01-01 09:00,35\n",
+        &["\"time\", \"made\"", "--time-column"],
+    );
+    fails("x.csv", "case,activity,day,time\n1,a,1,17:00\n", &["\"1 17:00\""]);
+    fails("x.csv", "case,activity,time\n1,a,23:59\n1,b,00:01\n", &["midnight"]);
+}
+
+#[test]
+fn what_only_looks_like_data_is_refused() {
+    fails("x.csv", "text,label\n\"5 inch,a\nfoo,b\n\"bar\",c\n", &["line 2", "runs on"]);
+    assert_eq!(read("x.csv", "text,label\n\"Well, yes,\nso, no\",a\n").len(), 1);
+    fails("x.csv", "sequence,count\nab,3\nba,2\nTotal,5\n", &["line 4", "totals"]);
+    fails("x.csv", "id,patient,event\n1,u,a\n2,u,b\n3,v,a\n", &["\"id\"", "--case-column"]);
+    fails("x.csv", "sequence,label\n\"['open', 'read']\",x\n", &["line 2", "a list"]);
+    for headless in [
+        "abb\t1\nba\t0\naa\t1\n",
+        "yes,abb\nno,ba\nno,a\n",
+        "Ticket,Step,When\n1,a,2026-01-01\n1,b,2026-01-02\n",
+    ] {
+        fails("input", headless, &["line 1", "add a header"]);
+    }
+    fails("input", "@r1\nACGT\n+\nIIII\n", &["FASTQ"]);
 }

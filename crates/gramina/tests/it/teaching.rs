@@ -115,7 +115,7 @@ fn after_every_update_the_dfa_is_the_one_that_rpni_learns() {
 fn asking_a_target_gives_the_canonical_target() {
     for seed in 0..200 {
         let target = random_target(&mut rng(seed), 40);
-        for method in [QueryMethod::Ttt, QueryMethod::Lstar] {
+        for method in [QueryMethod::Lsharp, QueryMethod::Lstar] {
             assert_eq!(
                 query_target(&target, method, &Control::default()).unwrap().dfa(),
                 target.dfa()
@@ -125,25 +125,39 @@ fn asking_a_target_gives_the_canonical_target() {
 }
 
 #[test]
+fn long_counterexamples_are_no_harder() {
+    for pattern in ["a{40}", "(a{19}b|b{23})*", "[ab]{30}a[ab]b"] {
+        let target = regex(pattern).unwrap();
+        assert_eq!(
+            query_target(&target, QueryMethod::Lsharp, &Control::default()).unwrap().dfa(),
+            target.dfa()
+        );
+    }
+}
+
+#[test]
 fn asking_a_closure_finds_the_language_and_remembers_its_answers() {
     for seed in 0..12 {
         let (target, mut answers) = (random_target(&mut rng(seed), 12), Answers::new());
         let options = QueryOptions {
-            method: [QueryMethod::Ttt, QueryMethod::Lstar][seed as usize % 2],
+            method: [QueryMethod::Lsharp, QueryMethod::Lstar][seed as usize % 2],
             ..QueryOptions::default()
         };
-        let mut run = || {
-            query(
-                &target.alphabet,
-                &mut |string| Ok(target.dfa().unwrap().accepts(string)),
-                &mut answers,
-                &options,
-                &Control::default(),
-            )
-            .unwrap()
-        };
-        assert_eq!(run().dfa(), target.dfa());
-        assert_eq!(run().training.queries.unwrap().membership, 0);
+        for _ in 0..2 {
+            let (known, mut calls) = (answers.iter().count() as u64, 0);
+            let mut oracle = |string: &[Symbol]| {
+                calls += 1;
+                Ok(target.dfa().unwrap().accepts(string))
+            };
+            let model =
+                query(&target.alphabet, &mut oracle, &mut answers, &options, &Control::default())
+                    .unwrap();
+            assert_eq!(model.dfa(), target.dfa());
+            // Each round confirms a few old answers, and asks nothing else twice.
+            let queries = model.training.queries.unwrap();
+            assert_eq!(known + queries.membership + queries.tests, answers.iter().count() as u64);
+            assert!(calls <= queries.membership + queries.tests + 9 * queries.equivalence);
+        }
     }
 }
 
@@ -236,6 +250,7 @@ fn regular_expressions_go_there_and_back() {
         ("(ba*a)*", &["", "ba", "baaba"][..], &["b", "a", "bab"][..]),
         ("a{2,3}[^a]?b+", &["aab", "aaabb"], &["ab", "aaaab", "aa"]),
         (r"-?\d+", &["-07"], &["-"]),
+        (r"[a-z ]+\S", &["a b!"], &["a "]),
         ("open (read|write)* close", &["open close", "open write read close"], &["open"]),
     ];
     for (pattern, accepted, rejected) in cases {
@@ -246,7 +261,7 @@ fn regular_expressions_go_there_and_back() {
             "{pattern}"
         );
     }
-    for pattern in ["(a", r"a\b", "(a{1000}){1000000}", "(a|b)*a(a|b){40}"] {
+    for pattern in ["[a-z]+ [0-9]+", "(a", r"a\b", "(a{1000}){1000000}", "(a|b)*a(a|b){40}"] {
         assert!(regex(pattern).is_err(), "{pattern}");
     }
 }

@@ -12,7 +12,7 @@ use crate::{Alphabet, Error, Model, Result, Split, Symbol, printable, quoted};
 /// The most transitions between the symbols of an expression.
 const MAX_TRANSITIONS: usize = 2_000_000;
 const MAX_BYTES: usize = 2_000_000;
-/// A larger class, such as `.` or `[^a]`, adds no symbols, and matches those that there are.
+/// A larger class, such as `.` or `[^a]`, adds only its visible ASCII characters.
 const SMALL_CLASS: usize = 100;
 /// Words stand in the expression as characters from here on.
 const PRIVATE: u32 = 0xf_0000;
@@ -31,8 +31,13 @@ pub fn regex(pattern: &str) -> Result<Model> {
     }
     let (mut words, split) = (
         Interner::default(),
-        if pattern.trim().contains(' ') { Split::Words } else { Split::Chars },
+        if outside_classes(pattern.trim()).any(|c| c == ' ') { Split::Words } else { Split::Chars },
     );
+    if split == Split::Words && outside_classes(pattern).any(|c| c == '[') {
+        return Err(fault(
+            &"its spaces make its symbols words, and [ ] is a class of characters; write a space between characters as \\x20",
+        ));
+    }
     let text = if split == Split::Words {
         replace_words(&pattern.replace(WORD_END, " "), &mut words)
     } else {
@@ -48,7 +53,7 @@ pub fn regex(pattern: &str) -> Result<Model> {
         fault(&printable(cause.to_string().rsplit("error: ").next().unwrap_or_default()))
     })?;
     let mut chars = BTreeSet::new();
-    gather(&hir, &mut chars);
+    gather(&hir, split, &mut chars);
     let name = |c: char| {
         words.names().get(u32::from(c).wrapping_sub(PRIVATE) as usize).cloned().unwrap_or(c.into())
     };
@@ -65,6 +70,21 @@ pub fn regex(pattern: &str) -> Result<Model> {
     accepting[0] = whole.optional;
     let dfa = Nfa::new(alphabet.len(), accepting, positions.rows)?.determinise()?.minimise();
     Ok(Model { split, ..Model::new("regex", alphabet, Automaton::Dfa(dfa))? })
+}
+
+/// The characters that are neither escaped nor inside a class.
+fn outside_classes(pattern: &str) -> impl Iterator<Item = char> {
+    let (mut escaped, mut inside) = (false, false);
+    pattern.chars().filter(move |&c| {
+        let plain = !std::mem::replace(&mut escaped, false);
+        let outside = plain && !inside;
+        match c {
+            '\\' if plain => escaped = true,
+            '[' | ']' if plain => inside = c == '[',
+            _ => {}
+        }
+        outside
+    })
 }
 
 fn too_large() -> Error {
@@ -115,7 +135,7 @@ fn ranges(class: &Class) -> Vec<(char, char)> {
 }
 
 // The parser bounds the nesting, and so the recursion here.
-fn gather(hir: &Hir, chars: &mut BTreeSet<char>) {
+fn gather(hir: &Hir, split: Split, chars: &mut BTreeSet<char>) {
     match hir.kind() {
         HirKind::Literal(literal) => chars.extend(String::from_utf8_lossy(&literal.0).chars()),
         HirKind::Class(class) => {
@@ -124,13 +144,17 @@ fn gather(hir: &Hir, chars: &mut BTreeSet<char>) {
                 .flat_map(|(from, to)| from..=to)
                 .take(SMALL_CLASS + 1)
                 .collect();
-            chars.extend(
-                members
-                    .iter()
-                    .filter(|_| members.len() <= SMALL_CLASS || u32::from(members[0]) >= PRIVATE),
-            );
+            let small = members.len() <= SMALL_CLASS || u32::from(members[0]) >= PRIVATE;
+            let ranges = ranges(class);
+            let visible =
+                ('!'..='~').filter(|c| ranges.iter().any(|&(from, to)| (from..=to).contains(c)));
+            if small {
+                chars.extend(members)
+            } else {
+                chars.extend(visible.filter(|_| split == Split::Chars))
+            }
         }
-        kind => kind.subs().iter().for_each(|sub| gather(sub, chars)),
+        kind => kind.subs().iter().for_each(|sub| gather(sub, split, chars)),
     }
 }
 

@@ -18,9 +18,11 @@ const MAX_TRANSITIONS: usize = 300_000;
 
 /// For each state: its start, its end or else its label, and its symbols, targets and probabilities.
 fn transitions(model: &Model) -> Option<Value> {
-    let model = (model.automaton.transitions() <= MAX_TRANSITIONS).then(|| plain(model).ok())??;
-    let states =
-        (model.automaton.transitions() <= MAX_TRANSITIONS).then(|| listing(&model).ok())??;
+    // Each move of an HMM becomes one for each symbol.
+    let each = if model.automaton.kind() == Kind::Hmm { model.alphabet.len() + 1 } else { 1 };
+    let model =
+        (model.automaton.transitions() * each <= MAX_TRANSITIONS).then(|| plain(model).ok())??;
+    let states = listing(&model).ok()?;
     let state = |state: &super::Listed<'_>| {
         let edges = state.edges.iter().map(|edge| {
             json!([

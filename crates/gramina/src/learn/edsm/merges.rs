@@ -82,13 +82,24 @@ pub(super) struct Merges {
     pub best: Option<Rank>,
     /// The slots that those scores depend on, if they are wanted and few enough to watch.
     pub reads: Option<Vec<Slot>>,
+    /// The work done on it since this was last collected.
+    pub work: u64,
 }
 
 impl Merges {
     pub fn new(graph: &LabelGraph<'_>, blue: BlueId) -> Self {
         let place =
             (graph.red_index(graph.blue(blue).parent).unwrap_or_default(), graph.blue(blue).symbol);
-        Self { blue, place, fits: Vec::new(), tried: 0, scored: 0, best: None, reads: None }
+        Self {
+            blue,
+            place,
+            fits: Vec::new(),
+            tried: 0,
+            scored: 0,
+            best: None,
+            reads: None,
+            work: 0,
+        }
     }
 
     /// Marks the scores as out of date. If `watch`, the next ones note what they read.
@@ -106,6 +117,7 @@ impl Merges {
 
     /// Scores merges until one fits or, if `all`, until none is left.
     pub fn score(&mut self, graph: &mut LabelGraph<'_>, changes: &Changes, all: bool) {
+        let before = graph.work();
         while (all || self.best.is_none()) && !self.is_complete(graph) {
             let Some(fit) = self.fits.get_mut(self.scored) else {
                 let mut fresh: Vec<u32> = (self.tried..graph.reds().len() as u32).collect();
@@ -135,6 +147,8 @@ impl Merges {
             let rank = (Reverse(fit.score), self.place, fit.red);
             self.best = Some(self.best.map_or(rank, |best| best.min(rank)));
             self.scored += 1;
+            self.work += 1;
         }
+        self.work += graph.work() - before;
     }
 }

@@ -53,13 +53,18 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&mut self, control: &Control, watch: Watch<'_>) -> bool {
-        let (mut known, mut settled) = (0, 0);
-        while !control.should_stop() {
+        let (mut known, mut settled, mut work) = (0, 0, 0);
+        while !control.should_stop_at(work) {
             let graph = self.team.graph();
             let fringe = graph.fringe().len() as BlueId;
             self.awake.extend((known..fringe).map(|blue| Merges::new(graph, blue)));
             known = fringe;
             let Some(step) = self.promotion().or_else(|| self.best_merge()) else { return true };
+            work += self
+                .awake
+                .iter_mut()
+                .map(|merges| 4 + std::mem::take(&mut merges.work))
+                .sum::<u64>();
             watch(self.team.graph(), step);
             self.apply(step);
             settled += self.team.graph().latest_folds().len().max(1);

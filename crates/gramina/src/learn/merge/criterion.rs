@@ -27,6 +27,10 @@ pub trait Criterion: Sync + Sized {
     /// Whether [`Self::join`] ever refuses. If not, no time is spent looking for refusals.
     const REFUSES: bool = true;
 
+    /// Whether two states that [`Self::join`] refuses stay refused, whatever is folded into them.
+    /// [`super::first_fit`] can then rule most merges out without trying them.
+    const LASTING: bool = false;
+
     /// The data of a node of the prefix tree.
     fn data(&self, node: StateId) -> Self::Data;
 

@@ -31,7 +31,8 @@ pub(crate) fn first_fit_watched<'a, C: Criterion>(
     let ranks = tree.ranks().into_iter().zip(tree.nodes());
     let mut ranks: Vec<u32> =
         ranks.map(|(rank, node)| if node.visits > 0 { rank } else { u32::MAX }).collect();
-    let mut queue = BinaryHeap::new();
+    // A criterion may judge without folding, so the pairs count as work too.
+    let (mut queue, mut tried) = (BinaryHeap::new(), 0);
     let (mut moved_up, mut known, mut settled) = (Vec::new(), 0, 0);
     loop {
         let fringe = graph.fringe().len() as BlueId;
@@ -43,11 +44,13 @@ pub(crate) fn first_fit_watched<'a, C: Criterion>(
         let Some(Reverse((_, blue))) = next.find(|entry| graph.blue(entry.0.1).open) else {
             return true;
         };
-        if control.should_stop() || graph.reds().len() > max_states {
+        if control.should_stop_at(graph.work() + tried) || graph.reds().len() > max_states {
             return false;
         }
 
         let step = graph.first_fit(blue);
+        let fit = if let Move::Merge(_, red) = step { graph.red_index(red) } else { None };
+        tried += fit.map_or(graph.reds().len() as u64, u64::from);
         watch(graph, step);
         graph.commit();
         graph.apply(step);
@@ -66,10 +69,22 @@ impl<C: Criterion> Graph<'_, C> {
     /// The merge of `blue` into the first red state that the criterion allows, else its promotion.
     #[inline]
     pub(crate) fn first_fit(&mut self, blue: BlueId) -> Move {
-        let fit = (0..self.reds().len()).find_map(|at| {
-            let red = self.reds()[at];
-            self.score(blue, red).map(|_| red)
-        });
+        let (mut fit, mut reds) = (None, Vec::new());
+        // In growing batches, since an early red state often fits, and then the rest need no look.
+        for batch in (0..).map(|step| (1u32 << (2 * step)) - 1..(4 << (2 * step)) - 1) {
+            reds.splice(.., batch.start..batch.end.min(self.reds().len() as u32));
+            let last = reds.len() < batch.len();
+            if C::LASTING {
+                self.sieve(blue, &mut reds);
+            }
+            fit = reds.iter().find_map(|&at| {
+                let red = self.reds()[at as usize];
+                self.score(blue, red).map(|_| red)
+            });
+            if fit.is_some() || last {
+                break;
+            }
+        }
         fit.map_or(Move::Promote(blue), |red| Move::Merge(blue, red))
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Answers, Hypothesis, Learner, Teacher, Ttt, acceptor};
+use super::{Hypothesis, acceptor};
 use crate::model::START;
-use crate::{ACCEPT, Control, Error, Model, Result, Symbol};
+use crate::{ACCEPT, Error, Model, Result, Symbol};
 
-const MAX_STATES: usize = 10_000;
+const MAX_STATES: usize = 2_000;
 const MAX_SYMBOLS: usize = 100_000_000;
 
 /// Strings, shortest first, with whether the DFA accepts each. RPNI returns the minimal DFA from
@@ -22,24 +22,7 @@ pub fn characteristic_sample(target: &Model) -> Result<Vec<(Vec<Symbol>, bool)>>
         dfa.table(),
         Some(Hypothesis::of(&dfa)?).filter(|_| dfa.states() <= MAX_STATES).ok_or_else(too_large)?,
     );
-    // Learning the DFA finds suffixes that tell its states apart.
-    let (mut spent, mut learner) = (0, Ttt::new(whole.symbols));
-    let mut oracle = |string: &[Symbol]| {
-        spent += string.len();
-        if spent > MAX_SYMBOLS { Err(too_large()) } else { Ok(whole.accepts(string)) }
-    };
-    let mut teacher = Teacher {
-        alphabet: &target.alphabet,
-        oracle: &mut oracle,
-        answers: &mut Answers::new(),
-        control: &Control::default(),
-        asked: 0,
-    };
-    learner.refine(&mut teacher, None)?;
-    while let Some(string) = learner.hypothesis().counterexample(&whole) {
-        learner.refine(&mut teacher, Some(&string))?;
-    }
-
+    let (identifiers, mut size) = (whole.identifiers(), 0);
     let distances = table.distances(|state| dfa.classes()[state as usize] == ACCEPT);
     let access = whole.access();
     let extensions = access.iter().flat_map(|prefix| {
@@ -48,8 +31,12 @@ pub fn characteristic_sample(target: &Model) -> Result<Vec<(Vec<Symbol>, bool)>>
     let mut strings = BTreeSet::new();
     for mut prefix in [Vec::new()].into_iter().chain(extensions) {
         let Some(mut state) = table.run(&prefix) else { continue };
-        for suffix in learner.identifiers(learner.hypothesis().run(&prefix)) {
+        for suffix in &identifiers[state as usize] {
+            size += prefix.len() + suffix.len();
             strings.insert((prefix.len() + suffix.len(), [&prefix[..], suffix].concat()));
+        }
+        if size > MAX_SYMBOLS {
+            return Err(too_large());
         }
         while let Some(t) = table
             .row(state)

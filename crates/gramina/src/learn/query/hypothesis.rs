@@ -1,6 +1,7 @@
 //! A complete DFA in one array, which a learner can change in place.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use crate::model::{Dfa, START, StateId, Table};
 use crate::{ACCEPT, Result, Symbol};
@@ -67,6 +68,50 @@ impl Hypothesis {
             strings.push(string);
         }
         strings
+    }
+
+    /// For each state, suffixes such that any two states that differ have one in common that shows
+    /// it: those on its path down a splitting tree.
+    pub fn identifiers(&self) -> Vec<Vec<Rc<[Symbol]>>> {
+        let mut suffixes = vec![vec![Rc::<[Symbol]>::from([])]; self.states()];
+        let mut answers: Vec<_> = self.accepting.iter().map(|&accepts| vec![accepts]).collect();
+        let (accepting, rejecting) =
+            (0..self.states() as StateId).partition(|&state| self.accepting[state as usize]);
+        let (mut blocks, mut unsplit): (VecDeque<Vec<_>>, _) = ([accepting, rejecting].into(), 0);
+        while let Some(block) = blocks.pop_front().filter(|_| unsplit <= blocks.len()) {
+            let Some((&first, others @ [_, ..])) = block.split_first() else { continue };
+            let after = |state, symbol| self.step(state, symbol) as usize;
+            // At the highest fork between successors, all of them have an answer.
+            let forks = (0..self.symbols as Symbol)
+                .flat_map(|symbol| others.iter().map(move |&other| (other, symbol)));
+            let forks = forks.filter_map(|(other, symbol)| {
+                Some((
+                    answers[after(first, symbol)]
+                        .iter()
+                        .zip(&answers[after(other, symbol)])
+                        .position(|(a, b)| a != b)?,
+                    symbol,
+                ))
+            });
+            let Some((depth, symbol)) = forks.min() else {
+                blocks.push_back(block);
+                unsplit += 1;
+                continue;
+            };
+            let suffix: Rc<[Symbol]> =
+                [&[symbol], &*suffixes[after(first, symbol)][depth]].concat().into();
+            let (yes, no): (Vec<_>, Vec<_>) =
+                block.iter().partition(|&&state| answers[after(state, symbol)][depth]);
+            for (part, answer) in [(yes, true), (no, false)] {
+                for &state in &part {
+                    suffixes[state as usize].push(suffix.clone());
+                    answers[state as usize].push(answer);
+                }
+                blocks.push_back(part);
+            }
+            unsplit = 0;
+        }
+        suffixes
     }
 
     /// A shortest string on which it differs from `other`. Hopcroft and Karp's test visits no more

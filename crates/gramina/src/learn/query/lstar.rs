@@ -99,8 +99,4 @@ impl Learner for LStar {
     fn hypothesis(&self) -> &Hypothesis {
         &self.hypothesis
     }
-
-    fn identifiers(&self, _: StateId) -> Vec<&[Symbol]> {
-        self.suffixes.iter().map(Vec::as_slice).collect()
-    }
 }

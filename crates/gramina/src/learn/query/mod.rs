@@ -2,17 +2,17 @@
 
 mod characteristic;
 mod hypothesis;
+mod lsharp;
 mod lstar;
 mod teacher;
 mod testing;
-mod ttt;
 
 pub use self::characteristic::characteristic_sample;
 use self::hypothesis::Hypothesis;
+use self::lsharp::LSharp;
 use self::lstar::LStar;
 pub use self::teacher::Answers;
 use self::teacher::Teacher;
-use self::ttt::Ttt;
 use crate::model::{Automaton, Dfa, Queries};
 use crate::{Alphabet, Control, Error, Model, Result, Symbol};
 
@@ -34,8 +34,9 @@ const MAX_STATES: usize = 300;
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum QueryMethod {
+    /// L#.
     #[default]
-    Ttt,
+    Lsharp,
     /// Angluin's L*.
     Lstar,
 }
@@ -64,9 +65,6 @@ trait Learner {
     ) -> Result<()>;
 
     fn hypothesis(&self) -> &Hypothesis;
-
-    /// Suffixes such that any two states have one in common that tells them apart.
-    fn identifiers(&self, state: u32) -> Vec<&[Symbol]>;
 }
 
 /// Whether a hypothesis stands.
@@ -79,11 +77,11 @@ enum Verdict {
 fn run(
     method: QueryMethod,
     teacher: &mut Teacher<'_>,
-    mut test: impl FnMut(&dyn Learner, &mut Teacher<'_>, u64) -> Result<Verdict>,
+    mut test: impl FnMut(&Hypothesis, &mut Teacher<'_>, u64) -> Result<Verdict>,
 ) -> Result<Model> {
     let symbols = teacher.alphabet.len();
     let mut learner: Box<dyn Learner> = match method {
-        QueryMethod::Ttt => Box::new(Ttt::new(symbols)),
+        QueryMethod::Lsharp => Box::new(LSharp::new(symbols)),
         QueryMethod::Lstar => Box::new(LStar::new(symbols)),
     };
     let (mut queries, mut counterexample, mut last) =
@@ -93,8 +91,8 @@ fn run(
         learner.refine(teacher, counterexample.as_deref())?;
         queries.membership += teacher.asked - before;
         queries.equivalence += 1;
-        last.clone_from(learner.hypothesis());
-        Ok(match test(learner.as_ref(), teacher, queries.equivalence)? {
+        last = learner.hypothesis().clone();
+        Ok(match test(&last, teacher, queries.equivalence)? {
             Verdict::Counterexample(string) => counterexample.replace(string).and(None),
             Verdict::Guarantee(guarantee) => Some(guarantee),
         })
@@ -149,13 +147,13 @@ pub fn query(
     }
     let max_states = options.max_states.unwrap_or(MAX_STATES);
     let mut teacher = Teacher { alphabet, oracle, answers, control, asked: 0 };
-    run(options.method, &mut teacher, |learner, teacher, round| {
-        if learner.hypothesis().states() > max_states.saturating_add(1) {
+    run(options.method, &mut teacher, |hypothesis, teacher, round| {
+        if hypothesis.states() > max_states.saturating_add(1) {
             return Err(Error::Limit(format!(
                 "the language needs more than {max_states} states, and may not be regular; raise --max-states, or give --time-limit to keep an approximation"
             )));
         }
-        testing::test(learner, teacher, options, round)
+        testing::test(hypothesis, teacher, options, round)
     })
 }
 
@@ -170,8 +168,8 @@ pub fn query_target(target: &Model, method: QueryMethod, control: &Control) -> R
         control,
         asked: 0,
     };
-    let model = run(method, &mut teacher, |learner, teacher, _| {
-        Ok(match learner.hypothesis().counterexample(&whole) {
+    let model = run(method, &mut teacher, |hypothesis, teacher, _| {
+        Ok(match hypothesis.counterexample(&whole) {
             Some(string) => {
                 // A counterexample comes with its label.
                 teacher.answers.insert(&string, whole.accepts(&string));

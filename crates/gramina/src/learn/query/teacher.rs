@@ -1,15 +1,22 @@
 //! The oracle, behind a memory of its answers.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use crate::{Alphabet, Control, Error, Result, Split, Symbol, quoted};
 
 /// Strings, and whether each belongs to the language.
 #[derive(Clone, Debug, Default)]
 pub struct Answers {
-    known: FxHashMap<Box<[Symbol]>, bool>,
-    /// Scratch space for joining a question's parts.
-    question: Vec<Symbol>,
+    /// All strings end to end, then the one being looked up: an allocation for each would cost
+    /// more than the rest of learning.
+    symbols: Vec<Symbol>,
+    /// Where each string ends, and its answer unless that was withdrawn.
+    entries: Vec<(usize, Option<bool>)>,
+    /// The hash and the place of each entry.
+    index: HashTable<(u64, usize)>,
 }
 
 impl Answers {
@@ -17,14 +24,43 @@ impl Answers {
         Self::default()
     }
 
-    /// Adds an answer, and returns the earlier one for that string, if any.
-    pub fn insert(&mut self, string: &[Symbol], answer: bool) -> Option<bool> {
-        self.known.insert(string.into(), answer)
+    fn start(&self, at: usize) -> usize {
+        at.checked_sub(1).map_or(0, |before| self.entries[before].0)
     }
 
-    /// All of them, in an order that depends only on how they were added.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&[Symbol], bool)> {
-        self.known.iter().map(|(string, &answer)| (&**string, answer))
+    fn string(&self, at: usize) -> &[Symbol] {
+        &self.symbols[self.start(at)..self.entries[at].0]
+    }
+
+    /// The place of the string that `parts` make up, which is added if it is new.
+    fn place(&mut self, parts: &[&[Symbol]]) -> usize {
+        let (new, start) = (self.entries.len(), self.symbols.len());
+        parts.iter().for_each(|part| self.symbols.extend_from_slice(part));
+        let (string, hash) =
+            (&self.symbols[start..], FxBuildHasher.hash_one(&self.symbols[start..]));
+        if let Some(&(_, known)) =
+            self.index.find(hash, |&(own, at)| own == hash && self.string(at) == string)
+        {
+            self.symbols.truncate(start);
+            return known;
+        }
+        self.entries.push((self.symbols.len(), None));
+        self.index.insert_unique(hash, (hash, new), |entry| entry.0);
+        new
+    }
+
+    /// Adds an answer, and returns the earlier one for that string, if any.
+    pub fn insert(&mut self, string: &[Symbol], answer: bool) -> Option<bool> {
+        let at = self.place(&[string]);
+        self.entries[at].1.replace(answer)
+    }
+
+    /// All of them, the oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = (&[Symbol], bool)> {
+        self.entries
+            .iter()
+            .enumerate()
+            .filter_map(|(at, &(_, answer))| Some((self.string(at), answer?)))
     }
 }
 
@@ -40,17 +76,15 @@ pub(super) struct Teacher<'a> {
 impl Teacher<'_> {
     /// Whether the string that `parts` make up belongs.
     pub fn ask(&mut self, parts: &[&[Symbol]]) -> Result<bool> {
-        let Answers { known, question } = &mut *self.answers;
-        question.clear();
-        parts.iter().for_each(|part| question.extend_from_slice(part));
-        if let Some(&answer) = known.get(&question[..]) {
+        let at = self.answers.place(parts);
+        if let Some(answer) = self.answers.entries[at].1 {
             return Ok(answer);
         }
         if self.control.should_stop() {
             return Err(Error::Limit("stopped before there was a first hypothesis".into()));
         }
-        let answer = (self.oracle)(question)?;
-        known.insert(question[..].into(), answer);
+        let answer = (self.oracle)(self.answers.string(at))?;
+        self.answers.entries[at].1 = Some(answer);
         self.asked += 1;
         Ok(answer)
     }
@@ -61,7 +95,8 @@ impl Teacher<'_> {
         if (self.oracle)(string)? == known {
             return Ok(());
         }
-        self.answers.known.remove(string);
+        let at = self.answers.place(&[string]);
+        self.answers.entries[at].1 = None;
         Err(Error::Data(format!(
             "the oracle answered {} for {}, which contradicts an earlier or a given answer; it must start afresh for each string",
             u8::from(!known),

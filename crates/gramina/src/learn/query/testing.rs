@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{Learner, QueryOptions, Teacher, Verdict};
+use super::{Hypothesis, QueryOptions, Teacher, Verdict};
 use crate::{Error, Result, Symbol};
 
 /// The conformance tests that may be spent unasked on a greater depth, and the most if asked.
@@ -18,12 +18,12 @@ const CONFIRMED: usize = 8;
 
 /// The first of `strings` that the hypothesis gets wrong.
 fn first_wrong(
-    learner: &dyn Learner,
+    hypothesis: &Hypothesis,
     teacher: &mut Teacher<'_>,
     strings: impl IntoIterator<Item = Vec<Symbol>>,
 ) -> Result<Option<Vec<Symbol>>> {
     for string in strings {
-        if teacher.ask(&[&string])? != learner.hypothesis().accepts(&string) {
+        if teacher.ask(&[&string])? != hypothesis.accepts(&string) {
             return Ok(Some(string));
         }
     }
@@ -31,15 +31,18 @@ fn first_wrong(
 }
 
 pub(super) fn test(
-    learner: &dyn Learner,
+    hypothesis: &Hypothesis,
     teacher: &mut Teacher<'_>,
     options: &QueryOptions,
     round: u64,
 ) -> Result<Verdict> {
-    let (hypothesis, rng) = (learner.hypothesis(), &mut teacher.control.rng(round));
+    // The conformance tests are complete only for a minimal hypothesis.
+    let (hypothesis, rng) =
+        (&Hypothesis::of(&hypothesis.dfa().minimise())?, &mut teacher.control.rng(round));
+    let identifiers = hypothesis.identifiers();
     let (symbols, states, access) = (hypothesis.symbols, hypothesis.states(), hypothesis.access());
     teacher.control.report("asking", states, 2 * states);
-    let stride = teacher.answers.iter().len().div_ceil(CONFIRMED);
+    let stride = teacher.answers.iter().count().div_ceil(CONFIRMED);
     let earlier: Vec<_> = teacher
         .answers
         .iter()
@@ -49,7 +52,7 @@ pub(super) fn test(
         .collect();
     earlier.iter().try_for_each(|string| teacher.confirm(string))?;
 
-    let suffixes: usize = (0..states as u32).map(|state| learner.identifiers(state).len()).sum();
+    let suffixes: usize = identifiers.iter().map(Vec::len).sum();
     let cost = |depth: usize| {
         suffixes as f64 * (symbols as f64).powf(depth as f64 + 1.0) + depth as f64 * 1e4
     };
@@ -70,9 +73,8 @@ pub(super) fn test(
     let starts =
         middles.flat_map(|middle| access.iter().map(move |prefix| [&prefix[..], &middle].concat()));
     let conformance = starts.flat_map(|start| {
-        learner
-            .identifiers(hypothesis.run(&start))
-            .into_iter()
+        identifiers[hypothesis.run(&start) as usize]
+            .iter()
             .map(move |suffix| [&start[..], suffix].concat())
     });
 
@@ -92,11 +94,10 @@ pub(super) fn test(
         }
         if walking {
             string.extend(
-                learner
-                    .identifiers(hypothesis.run(&string))
+                identifiers[hypothesis.run(&string) as usize]
                     .choose(rng)
-                    .copied()
-                    .unwrap_or_default(),
+                    .into_iter()
+                    .flat_map(|suffix| suffix.iter()),
             );
         }
         string
@@ -105,7 +106,7 @@ pub(super) fn test(
         teacher.answers.iter().filter(|&(string, answer)| hypothesis.accepts(string) != answer);
     let known =
         known.map(|(string, _)| (string.len(), string)).min().map(|(_, string)| string.to_vec());
-    match first_wrong(learner, teacher, known.into_iter().chain(conformance).chain(random))? {
+    match first_wrong(hypothesis, teacher, known.into_iter().chain(conformance).chain(random))? {
         Some(string) => teacher.confirm(&string).map(|()| Verdict::Counterexample(string)),
         None => Ok(Verdict::Guarantee(format!(
             "Exact if the oracle's complete DFA has at most {} states. In any case, with probability {} it is wrong on at most {epsilon} of random strings (uniform symbols, geometric length with mean {MEAN_LENGTH})",

@@ -41,16 +41,15 @@ impl<'a> Improver<'a> {
         }
     }
 
+    fn is_better(&self, scored: &Scored) -> bool {
+        scored.dfa.states() <= self.max_states
+            && self.best.as_ref().is_none_or(|best| self.problem.prefers(scored, best))
+    }
+
     /// Records a DFA, and keeps it if it is the best.
     pub fn offer(&mut self, name: &str, scored: Scored) {
-        let best = self.best.as_ref();
-        let chosen = scored.dfa.states() <= self.max_states
-            && best.is_none_or(|best| self.problem.prefers(&scored, best));
-        if name == "repair" && !chosen {
-            return;
-        }
+        let chosen = self.is_better(&scored);
         if chosen {
-            self.candidates.pop_if(|last| name == "repair" && last.name == name);
             self.candidates.iter_mut().for_each(|candidate| candidate.chosen = false);
         }
         self.candidates.push(Candidate {
@@ -61,7 +60,7 @@ impl<'a> Improver<'a> {
             chosen,
         });
         if chosen {
-            if best.is_none_or(|best| scored.bits < best.bits - 3.0) {
+            if self.best.as_ref().is_none_or(|best| scored.bits < best.bits - 3.0) {
                 self.gained_at = self.work;
             }
             self.best = Some(scored);
@@ -189,7 +188,11 @@ impl<'a> Improver<'a> {
         self.repairs += REPAIRS;
         for (scored, cost) in attempts {
             self.work += cost;
-            scored.into_iter().for_each(|scored| self.offer("repair", scored));
+            // Repairs are many, so only the last of a run of gains is listed.
+            if let Some(scored) = scored.filter(|scored| self.is_better(scored)) {
+                self.candidates.pop_if(|last| last.name == "repair");
+                self.offer("repair", scored);
+            }
         }
     }
 }

@@ -6,14 +6,15 @@ mod theory;
 mod validate;
 
 pub(super) use self::improve::Improver;
-use self::theory::Scored;
 pub(super) use self::theory::{Problem, Theory, dfa_bits, label_bits};
+use self::theory::{Scored, slowness};
 use self::validate::{cross_validate, is_clearly_above};
 use super::edsm::edsm;
 use super::exact::Exact;
 use super::labels::Labels;
 use super::merge::{Beam, PrefixTree};
-use super::{Noise, Options};
+use super::rpni::rpni;
+use super::{Noise, Options, Order};
 use crate::eval::Confusion;
 use crate::model::{Dfa, Training, Transition, Verdict};
 use crate::{Control, Sample};
@@ -77,7 +78,10 @@ fn with_noise<'a>(
     improver.offer("one state", improver.problem.one_state());
     // On a large noisy sample EDSM takes long, and only memorises.
     if sample.examples().len() <= 10_000 && sample.check_consistent().is_ok() {
-        improver.offer("edsm", improver.problem.score(edsm(sample, &control.share(0.2)).0.table));
+        improver.offer(
+            "edsm",
+            improver.problem.score(edsm(sample, &control.share(0.2).capped(WORK)).0.table),
+        );
     }
     if noise == Noise::Estimate {
         improver.run(effort(sample, control).min(WORK) / 8, 1, &control.share(0.2));
@@ -103,6 +107,7 @@ fn without_noise<'a>(
     control: &Control,
     training: &mut Training,
 ) -> (Improver<'a>, Option<Confusion>) {
+    let control = &control.capped(WORK / slowness(sample).pow(2) + 50 * sample.size() as u64);
     let (greedy, finished) = edsm(sample, &control.share(0.7));
     training.stopped_early = !finished;
     let walks = try_walks(sample, &greedy, &control.share(0.3));
@@ -110,6 +115,13 @@ fn without_noise<'a>(
     let mut improver = Improver::new(Problem::new(theory, sample), max_states);
     let size = greedy.states();
     improver.offer("edsm", improver.problem.score(greedy.table));
+    if !finished {
+        // RPNI is far quicker, and its DFA far smaller than a tree that is merged in part.
+        improver.offer(
+            "rpni",
+            improver.problem.score(rpni(sample, Order::Shortlex, &control.share(0.5)).0.table),
+        );
+    }
     let mut lower_bound = 1;
     if theory == Theory::Labels && size.min(max_states) <= PROVABLE {
         let tree = PrefixTree::weighted(sample, |_| 1);

@@ -66,6 +66,11 @@ impl Criterion for Matches<'_> {
     }
 }
 
+/// How many times as long as usual a fold takes: edges that do not fit the cache are slow to follow.
+pub(super) fn slowness(sample: &Sample) -> u64 {
+    if sample.alphabet().len() > 2 && sample.size() > 700_000 { 4 } else { 1 }
+}
+
 /// The entropy of the labels, in nats a string.
 fn entropy(sample: &Sample) -> f64 {
     let mut counts = vec![0.0; sample.classes().names().len()];
@@ -141,23 +146,19 @@ impl<'a> Problem<'a> {
         }
         let tree = &self.tree;
         // A fold with counts takes several times as long as one without.
-        let (outcome, pace) = match self.theory {
+        let pace = slowness(self.sample)
+            * if matches!(self.theory, Theory::Walks | Theory::Draws) { 4 } else { 1 };
+        let beam = Beam { max_work: beam.max_work / pace, ..beam };
+        let outcome = match self.theory {
             Theory::Labels => {
-                (run(tree, &Matches(tree, entropy(self.sample).max(0.1)), beam, start, control), 1)
+                run(tree, &Matches(tree, entropy(self.sample).max(0.1)), beam, start, control)
             }
             Theory::NoisyLabels { rate, .. } => {
-                (run(tree, &Votes::new(self.sample, tree, rate), beam, start, control), 1)
+                run(tree, &Votes::new(self.sample, tree, rate), beam, start, control)
             }
-            Theory::Walks | Theory::Draws => (
-                run(
-                    tree,
-                    &Evidence::new(tree, &self.terms),
-                    Beam { max_work: beam.max_work / 4, ..beam },
-                    start,
-                    control,
-                ),
-                4,
-            ),
+            Theory::Walks | Theory::Draws => {
+                run(tree, &Evidence::new(tree, &self.terms), beam, start, control)
+            }
         };
         let overhead = 3 * tree.nodes().len() + self.sample.size();
         (outcome.table.map(|table| self.score(table)), pace * (outcome.work + overhead as u64))

@@ -1,49 +1,10 @@
-//! Text for people: summaries and tables.
+//! What a model is, and how it was learned.
 
 use serde_json::{Value, json};
 
-use super::{Edge, listing};
-use crate::eval::Estimate;
-use crate::model::{Automaton, Candidate, Kind, Smoothing, Training, Verdict};
+use super::{count, number, percent};
+use crate::model::{Automaton, Candidate, Smoothing, Training, Verdict};
 use crate::{Model, printable};
-
-/// "1 state", "2 states".
-pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    match number.try_into().unwrap_or(u64::MAX) {
-        1 => format!("1 {noun}"),
-        number => format!("{number} {noun}s"),
-    }
-}
-
-/// A number to three significant digits.
-pub fn number(value: f64) -> String {
-    match value.abs() {
-        0.0 => "0".into(),
-        size if (1e-3..1e6).contains(&size) => {
-            format!("{value:.*}", (2.0 - size.log10().floor()).max(0.0) as usize)
-        }
-        _ => format!("{value:.2e}"),
-    }
-}
-
-/// Rows of cells in aligned columns.
-pub fn columns(rows: &[Vec<String>]) -> String {
-    let width = |at: usize| {
-        rows.iter()
-            .filter_map(|row| row.get(at))
-            .map(|cell| cell.chars().count())
-            .max()
-            .unwrap_or(0)
-    };
-    let widths: Vec<_> =
-        (0..rows.first().map_or(0, Vec::len)).map(|at| width(at).min(60)).collect();
-    let line = |row: &Vec<String>| {
-        let cells: Vec<_> =
-            row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).collect();
-        cells.join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
-}
 
 /// What a model is and how it was learned, in a few lines.
 pub fn summary(model: &Model) -> String {
@@ -77,7 +38,11 @@ pub fn summary(model: &Model) -> String {
             .find(|candidate| candidate.chosen && candidate.measure.contains("held-out"));
         match (chosen, training.alpha, training.k) {
             (Some(chosen), ..) => {
-                line += &format!(" ({}, chosen on held-out strings)", printable(&chosen.name))
+                let name = chosen
+                    .name
+                    .strip_prefix(&format!("{}, ", training.method))
+                    .unwrap_or(&chosen.name);
+                line += &format!(" ({}, chosen on held-out strings)", printable(name))
             }
             (_, Some(alpha), _) => line += &format!(" with α = {}", number(alpha)),
             (.., Some(k)) => line += &format!(" with k = {k}"),
@@ -117,8 +82,11 @@ pub fn summary(model: &Model) -> String {
     }
     if let Some(queries) = &training.queries {
         lines.push(format!(
-            "Learned by {} from {} membership and {} equivalence queries, whose tests asked about {} more",
-            printable(&training.method), queries.membership, queries.equivalence, count(queries.tests, "string")
+            "Learned by {} from {} about membership and {} about equivalence, whose tests took {}",
+            printable(&training.method),
+            count(queries.membership, "question"),
+            queries.equivalence,
+            count(queries.tests, "more string")
         ));
         lines.push(printable(&queries.guarantee).into());
     }
@@ -131,92 +99,6 @@ pub fn summary(model: &Model) -> String {
         lines.push("Stopped early: more time may give a better model".into());
     }
     lines.join("\n")
-}
-
-/// A value, with its standard error if it has one.
-pub fn estimate(estimate: Estimate) -> String {
-    format!(
-        "{:.4}{}",
-        estimate.value,
-        estimate.error.map_or(String::new(), |error| format!(" ± {error:.4}"))
-    )
-}
-
-/// A line for each state or, of a mixture or a classifier, for each part.
-pub fn transition_table(model: &Model) -> String {
-    if let Automaton::Mixture(mixture) = &model.automaton {
-        let parts = mixture.parts().map(|(weight, part)| {
-            vec![part.kind().to_string(), part.states().to_string(), number(weight)]
-        });
-        return columns(
-            &[["part", "states", "weight"].map(String::from).into()]
-                .into_iter()
-                .chain(parts)
-                .collect::<Vec<_>>(),
-        );
-    }
-    if let Automaton::Classifier(classifier) = &model.automaton {
-        let classes = model.classes.names().iter().zip(classifier.priors());
-        let rows = classes.map(|(name, strings)| vec![printable(name).into(), strings.to_string()]);
-        return columns(
-            &[vec!["class".into(), "strings".into()]].into_iter().chain(rows).collect::<Vec<_>>(),
-        );
-    }
-    let emissions = |emissions: &[(&str, f64)]| {
-        emissions
-            .iter()
-            .map(|&(name, p)| format!("{} ({})", printable(name), number(p)))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    let edge = |edge: &Edge<'_>| {
-        let symbol = edge.symbol.map_or(String::new(), |symbol| format!("{} ", printable(symbol)));
-        let probability = edge.probability.map_or(String::new(), |p| format!(" ({})", number(p)));
-        let emitted = if edge.emissions.is_empty() {
-            String::new()
-        } else {
-            format!(" [{}]", emissions(&edge.emissions))
-        };
-        format!("{symbol}→ {}{probability}{emitted}", edge.target)
-    };
-    let states = listing(model).unwrap_or_default();
-    let probabilistic = model.automaton.distribution().is_some();
-    let shown = [
-        true,
-        probabilistic && model.automaton.table().is_none(),
-        !probabilistic,
-        probabilistic,
-        model.automaton.kind() == Kind::Hmm,
-        true,
-    ];
-    let rows = states.iter().enumerate().map(|(id, state)| {
-        let (class, edges) = (
-            printable(state.class.unwrap_or_default()).into(),
-            state.edges.iter().map(edge).collect::<Vec<_>>(),
-        );
-        [
-            id.to_string(),
-            number(state.initial),
-            class,
-            number(state.end.unwrap_or(0.0)),
-            emissions(&state.emissions),
-            edges.join(", "),
-        ]
-    });
-    let rows = [["state", "start", "label", "end", "emissions", "transitions"].map(String::from)]
-        .into_iter()
-        .chain(rows);
-    columns(
-        &rows
-            .map(|row| {
-                row.into_iter().zip(shown).filter(|cell| cell.1).map(|cell| cell.0).collect()
-            })
-            .collect::<Vec<_>>(),
-    )
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
 }
 
 /// Whether a DFA is minimal, and whether to trust it.

@@ -1,0 +1,28 @@
+//! `gramina._native`: the library's calls, in the plainest types. The Python package gives them
+//! their names and defaults them all to the library's own.
+
+mod error;
+mod learning;
+mod model;
+mod strings;
+mod work;
+
+use pyo3::prelude::*;
+
+/// Runs the `gramina` command, and returns its exit status.
+#[pyfunction]
+fn command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+    py.detach(|| gramina_cli::run(arguments))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        command,
+        learning::{combine, learn, query, query_target},
+        model::Model,
+        strings::Strings,
+        work::Effort,
+    };
+}

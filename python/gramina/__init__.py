@@ -1,0 +1,37 @@
+"""Learn automata from example strings and event logs.
+
+>>> import gramina
+>>> model = gramina.learn(["a", "aaa", "aa", ""], [True, True, False, False])
+>>> model.predict(["aaaaa"]).tolist()
+['True']
+
+The scikit-learn estimators are in `gramina.sklearn`, and the calls for a cluster in `gramina.dask`.
+"""
+
+from importlib.metadata import version
+
+from ._data import Data
+from ._errors import DataError, GraminaError, LimitError, ModelError, UsageError
+from ._interop import from_aalpy, from_hmmlearn
+from ._learning import Progress, combine, learn, query
+from ._model import Finding, Model, load, regex
+
+__version__ = version("gramina")
+__all__ = [
+    "Data",
+    "DataError",
+    "Finding",
+    "GraminaError",
+    "LimitError",
+    "Model",
+    "ModelError",
+    "Progress",
+    "UsageError",
+    "combine",
+    "from_aalpy",
+    "from_hmmlearn",
+    "learn",
+    "load",
+    "query",
+    "regex",
+]

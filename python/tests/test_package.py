@@ -1,0 +1,184 @@
+import doctest
+import json
+import os
+import pickle
+import random
+import re
+import signal
+import threading
+import time
+from pathlib import Path
+
+import gramina
+import nbclient
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+from aalpy.utils import generate_random_dfa
+from hmmlearn.hmm import CategoricalHMM
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("orders.csv", {}),
+        ("requests.csv", {}),
+        ("multiples-of-three.txt", {}),
+        ("visits.txt", {"method": "hmm", "states": 3}),
+    ],
+)
+def test_the_command_gives_the_same_model_file(command, examples, name, options):
+    command(
+        "learn",
+        examples / name,
+        "--seed=5",
+        "-o",
+        "m.json",
+        *(f"--{k}={v}" for k, v in options.items()),
+    )
+    lines = (examples / name).read_text().splitlines()
+    if name.endswith(".csv"):
+        at_hand = (pd.read_csv(examples / name),)
+    elif lines[0][0] in "+-":
+        at_hand = ([line[1:] for line in lines], [line[0] for line in lines])
+    else:
+        at_hand = ([line.split() for line in lines],)
+    for data in ((examples / name,), at_hand):
+        assert gramina.learn(*data, seed=5, **options).export("json") == Path("m.json").read_text()
+
+
+def test_an_event_table_is_ordered_by_its_timestamps(examples):
+    table = pd.read_csv(examples / "orders.csv", parse_dates=["timestamp"]).sample(
+        frac=1, random_state=0
+    )
+    table = table.assign(timestamp=table.timestamp.dt.tz_localize("Asia/Tokyo")).rename(
+        columns={"case": "who"}
+    )
+    model, clean = gramina.learn(table, case_column="who"), gramina.learn(examples / "orders.csv")
+    assert model.export("csv") == clean.export("csv")
+    assert len(model.detect(table)) == 300
+    table.loc[table.index[4], "activity"] = None
+    with pytest.raises(gramina.DataError, match="line 5: this event has no activity"):
+        gramina.learn(table, case_column="who")
+
+
+def test_integers_are_symbols_and_counts_are_repeats():
+    rows = np.array([[1, 20, 3], [1, 3, 3]])
+    model = gramina.learn(rows, counts=[3, 1], method="ppta", smoothing="none")
+    assert model.alphabet == ["1", "20", "3"]
+    assert 2 ** model.log2_prob([rows[0], [1, 3, 3], "1 20 3"]) == pytest.approx([0.75, 0.25, 0.75])
+    assert model.next([[1]]) == [{"20": 0.75, "3": 0.25}]
+
+
+def test_a_model_pickles_and_draws_itself(examples):
+    model = gramina.learn(examples / "visits.txt")
+    assert pickle.loads(pickle.dumps(model)).export("json") == model.export("json")
+    assert model._repr_svg_().startswith("<svg")
+    assert gramina.learn(examples / "requests.csv")._repr_svg_() is None
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: gramina.learn(["a", "a"], [1, 0]), gramina.DataError, "labelled"),
+        (lambda: gramina.learn(["a", "b"], [1]), gramina.DataError, "2 strings but 1 labels"),
+        (lambda: gramina.learn(["a", None]), gramina.DataError, "string 2"),
+        (lambda: gramina.learn(["a"], counts=[0.5]), gramina.DataError, "whole number"),
+        (lambda: gramina.learn(["a"], alpha=0.1), gramina.UsageError, "does not apply"),
+        (lambda: gramina.learn(["a"], alhpa=0.1), gramina.UsageError, "alhpa"),
+        (lambda: gramina.learn("absent.txt"), FileNotFoundError, "absent.txt"),
+        (lambda: gramina.Model("{}"), gramina.ModelError, "not a gramina model"),
+        (lambda: gramina.regex("a").log2_prob(["a"]), gramina.ModelError, "no probabilities"),
+        (lambda: gramina.query(lambda _: None, "a"), gramina.DataError, "None"),
+    ],
+)
+def test_errors(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def test_query_keeps_its_answers_when_the_oracle_fails():
+    def fragile(text):
+        return 1 / (5 - len(text)) != 0 and "ab" in text
+
+    answers = {}
+    with pytest.raises(ZeroDivisionError):
+        gramina.query(fragile, "ab", answers=answers)
+    assert answers["a", "b"] is True
+    model = gramina.query(lambda text: "ab" in text, "ab", answers=answers)
+    assert model.counterexample(gramina.regex("[ab]*ab[ab]*")) is None
+    assert gramina.query(model, method="lstar").states == 3
+
+
+def test_a_long_call_frees_other_threads_reports_and_stops_on_ctrl_c():
+    rng, stages = random.Random(0), []
+    strings = list({"".join(rng.choices("ab", k=20)) for _ in range(3000)})
+
+    def interrupt():
+        while not stages:
+            time.sleep(0.01)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        gramina.learn(
+            strings,
+            [rng.random() < 0.5 for _ in strings],
+            time_limit=600,
+            progress=lambda *news: stages.append(news),
+        )
+
+
+def test_hmmlearn(examples):
+    model = gramina.learn(examples / "visits.txt", method="hmm", states=4)
+    theirs, strings = model.to_hmmlearn(), model.sample(20)
+    features = [
+        [[model.alphabet.index(a)] for a in s] + [[len(model.alphabet) + 1]] for s in strings
+    ]
+    assert [theirs.score(rows) / np.log(2) for rows in features] == pytest.approx(
+        model.log2_prob(strings)
+    )
+    assert gramina.from_hmmlearn(theirs, model.alphabet).log2_prob(strings) == pytest.approx(
+        model.log2_prob(strings)
+    )
+
+    endless = CategoricalHMM(2, random_state=0).fit([[0], [1], [1], [0], [1]] * 9)
+    ours = gramina.from_hmmlearn(endless, ["y", "x"], end=0.5).log2_prob(["yxx"])
+    assert ours == pytest.approx(endless.score([[0], [1], [1]]) / np.log(2) - 4)
+
+
+def test_aalpy():
+    random.seed(0)
+    theirs = generate_random_dfa(8, ["a", "b"], 3)
+    model = gramina.from_aalpy(theirs)
+    assert all(theirs.execute_sequence(theirs.initial_state, s)[-1] for s in model.sample(30) if s)
+    assert model.to_aalpy() == theirs
+    moore = gramina.learn(["a", "b", "ab"], ["x", "y", "z"], method="pta")
+    assert gramina.from_aalpy(moore.to_aalpy()).predict(["a", "b", "ab"]).tolist() == [
+        "x",
+        "y",
+        "z",
+    ]
+
+
+def test_the_notebook(examples):
+    notebook = nbformat.read(examples / "orders.ipynb", as_version=4)
+    nbclient.NotebookClient(notebook, resources={"metadata": {"path": examples}}).execute()
+    outputs = [output["data"] for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert "image/svg+xml" in outputs[1]
+    assert re.findall(r"order-\d+", json.dumps(outputs[2]["text/html"])) == [
+        "order-304",
+        "order-308",
+        "order-310",
+    ]
+
+
+def test_the_docs(examples, tmp_path, monkeypatch):
+    assert doctest.testmod(gramina) == (0, 3)
+    monkeypatch.chdir(tmp_path)
+    Path("examples").symlink_to(examples)
+    for page in ("README.md", "docs/python.md"):
+        blocks = re.findall(r"```python\n(.*?)```", (examples.parent / page).read_text(), re.DOTALL)
+        assert blocks
+        exec("\n".join(blocks), {"__name__": "__main__"})

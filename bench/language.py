@@ -60,8 +60,10 @@ def curve(bench: Bench) -> None:
     train, test = closed(bench, "atis")
     lines = train.read_text().splitlines(keepends=True)
     runs = {
-        "ALERGIA": "--method alergia --smoothing additive",
-        "MDI": "--method mdi --smoothing additive",
+        "ALERGIA, additive": "--method alergia --smoothing additive",
+        "MDI, additive": "--method mdi --smoothing additive",
+        "ALERGIA, back-off": "--method alergia",
+        "MDI, back-off": "--method mdi",
         "Trigram": "--method markov -k 3",
         "Default": "--method pdfa",
     }

@@ -9,11 +9,14 @@ use gramina::format::{Export, Input, ReadOptions, View, load_from, text};
 use gramina::model::{Detector, Judge};
 use gramina::{Model, SampleBuilder};
 
-static FILE: LazyLock<String> = LazyLock::new(|| std::env::var("FILE").expect("set FILE to a name such as strings.csv or model.json"));
+static FILE: LazyLock<String> = LazyLock::new(|| {
+    std::env::var("FILE").expect("set FILE to a name such as strings.csv or model.json")
+});
 
 fn strings(bytes: Cursor<Vec<u8>>) -> gramina::Result<()> {
     let mut builder = SampleBuilder::new(None);
-    Input::from_reader(&FILE, bytes, &ReadOptions::default())?.read(|record| builder.add(record))?;
+    Input::from_reader(&FILE, bytes, &ReadOptions::default())?
+        .read(|record| builder.add(record))?;
     builder.finish().map(drop)
 }
 
@@ -23,17 +26,23 @@ fn model(model: Model) {
     model.automaton.distribution().map(|distribution| distribution.log2_prob(&string));
     model.automaton.path(&string);
     if model.training.calibration.is_some() {
-        _ = Detector::new(&model, None).map(|mut detector| (detector.examine(&string), detector.expected(&string)));
+        _ = Detector::new(&model, None)
+            .map(|mut detector| (detector.examine(&string), detector.expected(&string)));
     }
     _ = gramina::learn::Incremental::resume(&model);
     _ = (text::summary(&model), text::transition_table(&model));
     for export in [Export::Dot, Export::Att, Export::Prism, Export::Arpa, Export::Csv] {
         _ = export.render(&model, View::default());
     }
-    Model::from_json(model.to_json().as_bytes()).expect("what was read can be written and read again");
+    Model::from_json(model.to_json().as_bytes())
+        .expect("what was read can be written and read again");
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let bytes = Cursor::new(bytes.to_vec());
-    if FILE.starts_with("model") { _ = load_from(&FILE, bytes).map(model) } else { _ = strings(bytes) }
+    if FILE.starts_with("model") {
+        _ = load_from(&FILE, bytes).map(model)
+    } else {
+        _ = strings(bytes)
+    }
 });

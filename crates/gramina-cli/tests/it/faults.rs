@@ -61,3 +61,19 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn what_is_past_a_limit_is_refused() {
+    let many: String = (0..10_001).map(|label| format!("class{label},a\n")).collect();
+    let folder = Folder::with(&[
+        ("counts.csv", "sequence,count\nab,4000000000\n"),
+        ("labels.csv", &format!("label,sequence\n{many}")),
+        ("long", "+ abababababab\n"),
+    ]);
+    folder.fails("learn counts.csv", 1, &["more than 500000000 symbols"]);
+    folder.fails("learn labels.csv", 1, &["more than 10000 different labels"]);
+    folder.fails("lattice long", 1, &["at most 10 prefixes"]);
+    folder.fails("sample a{1500} --characteristic", 1, &["at most"]);
+    folder.fails("export (a|b)*a(a|b){11} -o m.regex -o m.json", 1, &["longer than"]);
+    assert!(folder.path("m.json").exists() && !folder.path("m.regex").exists());
+}

@@ -35,6 +35,10 @@ fn cells(record: &ByteRecord) -> Vec<String> {
 }
 
 fn split(line: &str, delimiter: u8) -> Vec<String> {
+    // Setting up a parser takes far longer than a line does.
+    if !line.contains('"') {
+        return line.split(char::from(delimiter)).map(|text| clean(text).into()).collect();
+    }
     let record = reader(delimiter).from_reader(line.as_bytes()).into_byte_records().next();
     record.and_then(Result::ok).map_or(Vec::new(), |record| cells(&record))
 }

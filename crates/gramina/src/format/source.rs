@@ -86,13 +86,14 @@ impl Source {
             };
             let lines = self.buffer[..end]
                 .split(|byte| matches!(byte, b'\n' | b'\r'))
+                .filter(|line| !line.is_empty())
                 .map(String::from_utf8_lossy);
             let lines: Vec<_> = lines
                 .map(|line| normalise(trim(&line)).into_owned())
                 .filter(|line| !line.is_empty())
                 .take(100)
                 .collect();
-            if !more || lines.len() >= 25 || (lines.len() >= 2 && end > MAX_LINE / 16) {
+            if !more || lines.len() >= 25 || end > MAX_LINE / 16 {
                 return Ok(lines);
             }
         }

@@ -224,6 +224,17 @@ impl Incremental {
         (length, &self.examples[example as usize].0[..length as usize])
     }
 
+    /// A key that borrows nothing. Its first symbols are packed, so that it seldom allocates.
+    fn rank(&self, prefix: Prefix) -> (u32, u64, Vec<Symbol>) {
+        let ((length, string), bits) = (self.key(prefix), self.alphabet.len().max(1).ilog2() + 1);
+        let (start, rest) = string.split_at(string.len().min((u64::BITS / bits) as usize));
+        (
+            length,
+            start.iter().fold(0, |packed, &symbol| packed << bits | u64::from(symbol)),
+            rest.to_vec(),
+        )
+    }
+
     fn absorb(&mut self, example: u32) -> usize {
         let (before, mut pending) = (self.decided.len(), vec![example]);
         let early = self.first_early_prefix(example);
@@ -329,16 +340,16 @@ impl Incremental {
                 self.changes[changes..].iter().filter_map(|&(node, _)| self.graph.blue_id(node));
             for blue in moved_up.chain(known..fringe).filter(|&blue| self.graph.blue(blue).open) {
                 if let Some(prefix) = self.least[self.graph.blue(blue).state as usize] {
-                    queue.push(Reverse((prefix.1, self.key(prefix).1.to_vec(), prefix, blue)));
+                    queue.push(Reverse((self.rank(prefix), prefix, blue)));
                 }
             }
             (known, changes) = (fringe, self.changes.len());
             let next =
-                std::iter::from_fn(|| queue.pop()).find(|entry| self.graph.blue(entry.0.3).open);
-            let Some(Reverse((_, string, prefix, id))) = next else { return };
+                std::iter::from_fn(|| queue.pop()).find(|entry| self.graph.blue(entry.0.2).open);
+            let Some(Reverse((_, prefix, id))) = next else { return };
             let blue = self.graph.blue(id);
             let step = match guide
-                .and_then(|guide| guide.run(&string))
+                .and_then(|guide| guide.run(self.key(prefix).1))
                 .map(|role| *reds.entry(role).or_insert(blue.state))
             {
                 Some(red) if red == blue.state => Move::Promote(id),

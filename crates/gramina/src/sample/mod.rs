@@ -152,7 +152,7 @@ impl Sample {
                 && a.string == b.string
             {
                 return Err(Error::Data(format!(
-                    "{} is labelled {} at {} and {} at {}; correct or remove one of them, or allow for wrong labels with --method search --noise",
+                    "{} is labelled {} at {} and {} at {}; correct or remove one of them, or learn with --noise if some labels are wrong, or with --method classifier if no exact rule gives them",
                     quoted(&self.alphabet().spell(a.string, self.split())),
                     quoted(self.classes().name(first)),
                     a.place,

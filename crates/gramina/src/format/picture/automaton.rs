@@ -47,7 +47,10 @@ fn usage(states: &[Listed<'_>]) -> Vec<Vec<f64>> {
             .collect();
     }
     let chance = |state: &Listed<'_>, edge: &Edge<'_>| {
-        edge.probability.unwrap_or(0.9 / state.edges.len() as f64)
+        // An HMM that emits on states moves only if it has not ended.
+        let going_on =
+            if state.emissions.is_empty() { 1.0 } else { 1.0 - state.end.unwrap_or(0.0) };
+        edge.probability.map_or(0.9 / state.edges.len() as f64, |p| p * going_on)
     };
     let mut visits = vec![0.0; states.len()];
     for _ in 0..(50_000_000 / (edges().count() + states.len())).clamp(3, 200) {

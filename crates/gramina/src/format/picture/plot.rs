@@ -2,7 +2,6 @@
 
 use super::escape;
 use super::svg::document;
-use crate::format::text::number;
 
 const WIDTH: f64 = 300.0;
 const HEIGHT: f64 = 190.0;
@@ -13,6 +12,20 @@ const TOP: f64 = 34.0;
 pub struct Series<'a> {
     pub title: &'a str,
     pub values: Vec<f64>,
+}
+
+/// A few round values that cover a range.
+fn ticks((low, high): (f64, f64)) -> Vec<f64> {
+    let rough = ((high - low) / 4.0).max(high.abs() / 1e3).max(1e-6);
+    let unit = 10f64.powf(rough.log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .map(|times| times * unit)
+        .into_iter()
+        .find(|&step| step >= rough)
+        .unwrap_or(10.0 * unit);
+    ((low / step).floor() as i64..=(high / step).ceil() as i64)
+        .map(|times| times as f64 * step)
+        .collect()
 }
 
 /// `places` must be positive and rise. A value that is not finite is left out.
@@ -28,7 +41,8 @@ pub fn plot(axis: &str, places: &[u64], charts: &[Series<'_>]) -> String {
     for (at, Series { title, values }) in charts.iter().enumerate() {
         let left = LEFT + at as f64 * (WIDTH + LEFT + 24.0);
         let points = || places.iter().zip(values).filter(|(_, value)| value.is_finite());
-        let up = span(&mut points().map(|(_, &value)| value));
+        let ticks = ticks(span(&mut points().map(|(_, &value)| value)));
+        let up = span(&mut ticks.iter().copied());
         let x = |place: u64| left + WIDTH * share((place as f64).ln(), across);
         let y = |value: f64| TOP + HEIGHT * (1.0 - share(value, up));
         let middle = left + WIDTH / 2.0;
@@ -38,15 +52,12 @@ pub fn plot(axis: &str, places: &[u64], charts: &[Series<'_>]) -> String {
             TOP + HEIGHT + 40.0,
             escape(axis)
         );
-        for tick in (0..=4)
-            .map(|step| up.0 + (up.1 - up.0) * f64::from(step) / 4.0)
-            .filter(|_| up.0 <= up.1)
-        {
+        for &tick in &ticks {
             body += &format!(
                 r##"<path d="M{left},{0:.1}h{WIDTH}" stroke="#e4e7eb"/><text x="{1}" y="{0:.1}" dy="4" text-anchor="end">{2}</text>"##,
                 y(tick),
                 left - 8.0,
-                number(tick)
+                (tick * 1e6).round() / 1e6
             );
         }
         for &place in places.iter().rev().step_by(places.len().div_ceil(6).max(1)) {

@@ -210,16 +210,19 @@ impl Positions {
         Ok(())
     }
 
-    fn then(&mut self, mut a: Part, mut b: Part) -> Result<Part> {
+    fn then(&mut self, a: Part, b: Part) -> Result<Part> {
         self.link(&a.last, &b.first)?;
-        if a.optional {
-            a.first.append(&mut b.first);
-        }
-        if b.optional {
-            std::mem::swap(&mut a.last, &mut b.last);
-            b.last.append(&mut a.last);
-        }
-        Ok(Part { first: a.first, last: b.last, optional: a.optional && b.optional })
+        // The longer list is kept, or many optional parts would take quadratic time.
+        let union = |x: Vec<StateId>, y: Vec<StateId>| {
+            let (mut long, short) = if x.len() >= y.len() { (x, y) } else { (y, x) };
+            long.extend(short);
+            long
+        };
+        Ok(Part {
+            first: if a.optional { union(a.first, b.first) } else { a.first },
+            last: if b.optional { union(a.last, b.last) } else { b.last },
+            optional: a.optional && b.optional,
+        })
     }
 
     fn add(&mut self, hir: &Hir) -> Result<Part> {

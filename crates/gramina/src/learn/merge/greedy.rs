@@ -69,21 +69,20 @@ impl<C: Criterion> Graph<'_, C> {
     /// The merge of `blue` into the first red state that the criterion allows, else its promotion.
     #[inline]
     pub(crate) fn first_fit(&mut self, blue: BlueId) -> Move {
-        let (mut fit, mut reds) = (None, Vec::new());
-        // In growing batches, since an early red state often fits, and then the rest need no look.
-        for batch in (0..).map(|step| (1u32 << (2 * step)) - 1..(4 << (2 * step)) - 1) {
-            reds.splice(.., batch.start..batch.end.min(self.reds().len() as u32));
-            let last = reds.len() < batch.len();
+        let (all, mut next, mut batch) = (self.reds().len() as u32, 0, Vec::new());
+        let mut fit = None;
+        while fit.is_none() && next < all {
+            // In batches, since an early red state often fits, and then the rest need no look.
+            let end = all.min(next + (3 * next + 1).min(32 + next / 8));
+            batch.clear();
+            batch.extend(std::mem::replace(&mut next, end)..end);
             if C::LASTING {
-                self.sieve(blue, &mut reds);
+                self.sieve(blue, &mut batch);
             }
-            fit = reds.iter().find_map(|&at| {
+            fit = batch.iter().find_map(|&at| {
                 let red = self.reds()[at as usize];
                 self.score(blue, red).map(|_| red)
             });
-            if fit.is_some() || last {
-                break;
-            }
         }
         fit.map_or(Move::Promote(blue), |red| Move::Merge(blue, red))
     }

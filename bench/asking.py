@@ -8,7 +8,7 @@ from typing import Any
 
 from harness import ROOT, Bench, has_module, header, peer, ratio, row
 
-PATIENCE = 20
+PATIENCE = 15
 
 
 def library(job: str, path: Path) -> Any:

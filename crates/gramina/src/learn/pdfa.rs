@@ -77,6 +77,8 @@ fn by_evidence(
 ) -> Option<Pdfa> {
     let mut improver = Improver::new(Problem::new(Theory::Draws, sample), READABLE);
     start.inspect(|start| improver.adopt("start", start.table(), work, control));
+    // A start was searched for at length on nearly the same strings, and needs only mending.
+    let work = if start.is_some() { work / 4 } else { work };
     improver.run(work.min(5_000 * sample.size() as u64), 1, control);
     Some(recount::on(improver.best?.dfa.table(), sample))
 }

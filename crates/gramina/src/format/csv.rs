@@ -70,7 +70,17 @@ fn header(head: &[String], options: &ReadOptions) -> Option<Header> {
             h.names.len(),
         )
     };
-    candidates.rev().max_by_key(rank)
+    // A lone word such as "text" may be data, and to take it for the header would drop the rows above.
+    let named = |h: &Header| {
+        options.columns.are_given()
+            || h.names.iter().any(|name| name.eq_ignore_ascii_case("sequence"))
+    };
+    let under_title = |h: &Header| {
+        h.at == 0
+            || split(&head[h.at - 1], h.delimiter).iter().filter(|cell| !cell.is_empty()).count()
+                < h.names.len()
+    };
+    candidates.filter(|h| h.known != 1 || named(h) || under_title(h)).rev().max_by_key(rank)
 }
 
 /// `hinted` says that the file's name or an option speaks for a table.
@@ -102,6 +112,65 @@ pub(super) fn recognise(head: &[String], options: &ReadOptions, hinted: bool) ->
     }
 }
 
+fn is_blank(record: &ByteRecord) -> bool {
+    record.as_slice().iter().all(|&byte| byte.is_ascii_whitespace() || byte == 0x1a)
+}
+
+/// Databases and Markdown draw a rule under the header.
+fn is_rule(record: &ByteRecord) -> bool {
+    let bytes = record.as_slice();
+    record.len() > 1
+        && bytes.iter().all(|byte| b"-+: ".contains(byte))
+        && memchr::memmem::find(bytes, b"---").is_some()
+}
+
+/// Files joined end to end repeat their header.
+fn repeats(record: &ByteRecord, names: &[String]) -> bool {
+    let second = record.get(1).zip(names.get(1));
+    second.is_some_and(|(cell, name)| cell.trim_ascii() == name.as_bytes())
+        && cells(record) == names
+}
+
+fn is_totals(record: &ByteRecord) -> bool {
+    let first =
+        record.iter().map(<[u8]>::trim_ascii).find(|cell| !cell.is_empty()).unwrap_or_default();
+    record.len() > 1
+        && ["total", "totals", "grand total"]
+            .iter()
+            .any(|word| first.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Fails if a record with this many line `breaks` is not one row of `width` cells.
+fn check_shape(
+    place: Place<'_>,
+    record: &ByteRecord,
+    width: usize,
+    delimiter: u8,
+    breaks: u64,
+) -> Result<()> {
+    // In prose a space follows a comma, and in rows that a stray quote has swallowed none does.
+    let parts = |cell: &[u8]| {
+        cell.windows(2)
+            .filter(|pair| pair[0] == delimiter && !pair[1].is_ascii_whitespace())
+            .count()
+    };
+    let swallows =
+        |cell: &[u8]| cell.contains(&b'\n') && parts(cell) >= breaks as usize * (width - 1).max(1);
+    if breaks > 0 && record.iter().any(swallows) {
+        return Err(place.error(
+            "a quote in this row runs on into the next rows; close it, or double it inside quotes",
+        ));
+    }
+    if record.iter().skip(width).any(|extra| !extra.trim_ascii().is_empty()) {
+        return Err(place.error(format_args!(
+            "this row has {} cells, but the header has {width}; put quotes around a cell that holds {:?}",
+            record.len(),
+            char::from(delimiter)
+        )));
+    }
+    Ok(())
+}
+
 pub(super) fn read(
     mut source: Source,
     options: &ReadOptions,
@@ -130,9 +199,8 @@ pub(super) fn read(
         if unclosed {
             return Err(place.error("a quote in this row is never closed"));
         }
-        if record.as_slice().iter().all(|&byte| byte.is_ascii_whitespace() || byte == 0x1a)
-            && (record.len() > 1 || !record[0].is_empty() || layout.is_none())
-        {
+        // A lone empty cell in quotes is the empty string.
+        if is_blank(&record) && (record.len() > 1 || !record[0].is_empty() || layout.is_none()) {
             continue;
         }
         let Some((line, names)) = &header else {
@@ -140,12 +208,7 @@ pub(super) fn read(
                 .filter(|(_, names)| filled(names) == filled(&wanted));
             continue;
         };
-        // Databases and Markdown draw a rule under the header.
-        if layout.is_none()
-            && record.as_slice().iter().all(|byte| b"-+: ".contains(byte))
-            && memchr::memmem::find(record.as_slice(), b"---").is_some()
-            && names.len() > 1
-        {
+        if (layout.is_none() && is_rule(&record)) || repeats(&record, names) {
             continue;
         }
         let layout = match &layout {
@@ -156,41 +219,8 @@ pub(super) fn read(
                 &cells(&record),
             )?),
         };
-        // Files joined end to end repeat their header.
-        if record[0].trim_ascii().ends_with(names[0].as_bytes())
-            && record.get(1).is_some_and(|second| {
-                names.get(1).is_some_and(|name| second.trim_ascii() == name.as_bytes())
-            })
-            && cells(&record) == *names
-        {
-            continue;
-        }
-        // In prose a space follows a comma, and in rows that a stray quote has swallowed none does.
-        let parts = |cell: &[u8]| {
-            cell.windows(2)
-                .filter(|pair| pair[0] == delimiter && !pair[1].is_ascii_whitespace())
-                .count() as u64
-        };
-        if breaks > 0
-            && record.iter().any(|cell| {
-                cell.contains(&b'\n') && parts(cell) >= breaks * (names.len() as u64 - 1).max(1)
-            })
-        {
-            return Err(place.error("a quote in this row runs on into the next rows; close it, or double it inside quotes"));
-        }
-        let first =
-            record.iter().map(<[u8]>::trim_ascii).find(|cell| !cell.is_empty()).unwrap_or_default();
-        totals = (names.len() > 1
-            && ["total", "totals", "grand total"]
-                .iter()
-                .any(|word| first.eq_ignore_ascii_case(word.as_bytes())))
-        .then_some(place.line);
-        if record.iter().skip(names.len()).any(|extra| !extra.trim_ascii().is_empty()) {
-            return Err(place.error(format_args!(
-                "this row has {} cells, but the header has {}; put quotes around a cell that holds {:?}",
-                record.len(), names.len(), char::from(delimiter)
-            )));
-        }
+        check_shape(place, &record, names.len(), delimiter, breaks)?;
+        totals = is_totals(&record).then_some(place.line);
         let cell = |at: usize| {
             let bytes = record.get(at).unwrap_or_default();
             str::from_utf8(bytes)

@@ -230,3 +230,10 @@ fn what_only_looks_like_data_is_refused() {
     }
     fails("input", "@r1\nACGT\n+\nIIII\n", &["FASTQ"]);
 }
+
+#[test]
+fn a_row_of_data_is_not_taken_for_the_header() {
+    fails("x.csv", "phrase,kind\nab,x\ntext,y\nba,x\n", &["line 1", "\"phrase\", \"kind\""]);
+    assert_eq!(read("x.csv", "apple\ntext\npear\n").len(), 3);
+    assert_eq!(read("x.csv", "Export\ntext,kind\nab,x\n"), ["3 ×1: ab"]);
+}

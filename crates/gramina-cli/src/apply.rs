@@ -24,7 +24,7 @@ pub fn each_string(
                 format!("{} at {}", quoted(name), record.place)
             });
         }
-        each(record, &string)
+        each(Record { label: model.classes.given(record.label), ..record }, &string)
     })?;
     if let Some(first) = first {
         note(format_args!(

@@ -130,7 +130,7 @@ impl Examples {
         for (path, given) in self.files() {
             let input = self.reading.open(path, model)?;
             let how = format!("{} as {}", input.name(), input.format());
-            let columns = input.read(|record| match (given, record.label) {
+            let columns = input.read(|record| match (given, polar.given(record.label)) {
                 (Some(given), Some(own)) if !agree(given, own) => Err(Error::Data(format!(
                     "{}: this string is labelled {}, but its file is given with --{}; give the file without that option",
                     record.place,

@@ -4,7 +4,7 @@ use clap::Args;
 use gramina::Split;
 use gramina::learn::{Method, Noise, Options, Order, SmoothingKind, Start, Topology, Trainer};
 
-use crate::args::choice;
+use crate::args::{choice, share};
 
 #[derive(Args)]
 #[command(next_help_heading = "Method")]
@@ -16,7 +16,7 @@ pub struct Settings {
     #[arg(long, value_parser = choice::<Order>(), ignore_case = true)]
     order: Option<Order>,
     /// Tolerate wrong labels, at this rate or an estimated one, and list them
-    #[arg(long, value_name = "RATE", num_args = 0..=1, require_equals = true)]
+    #[arg(long, value_name = "RATE", num_args = 0..=1, require_equals = true, value_parser = share)]
     noise: Option<Option<f64>>,
     /// The most states that the DFA may have
     #[arg(long, value_name = "N")]

@@ -25,13 +25,14 @@ fn incremental(path: &Path) -> Result<serde_json::Value> {
         anew += start.elapsed().as_secs_f64();
         let start = Instant::now();
         match &mut learner {
-            Some(learner) => _ = learner.add(record)?,
+            Some(learner) => learner.add(record).map(|_| learner.settle())?,
             None => learner = Some(Incremental::resume(model)?),
         }
         stepwise += start.elapsed().as_secs_f64();
         Ok(())
     })?;
-    let same = learner.zip(last).is_some_and(|(learner, last)| learner.model().dfa() == last.dfa());
+    let same =
+        learner.zip(last).is_some_and(|(mut learner, last)| learner.model().dfa() == last.dfa());
     Ok(json!({"stepwise": stepwise, "anew": anew, "same": same}))
 }
 

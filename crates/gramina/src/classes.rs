@@ -29,6 +29,11 @@ pub(crate) fn key(label: &str) -> String {
     if word.chars().count() > 2 { word.to_lowercase() } else { key }
 }
 
+/// Beside positive and negative labels, these mean that there is none, and name no class.
+pub(crate) fn is_missing(label: &str) -> bool {
+    ["na", "n/a", "#n/a", "nan", "null", "?"].iter().any(|word| label.eq_ignore_ascii_case(word))
+}
+
 /// The class that `label` names, with the spellings of its pair, if it is positive or negative.
 fn polarity(label: &str) -> Option<(Class, [&'static str; 2])> {
     POLAR.into_iter().find_map(|pair| {
@@ -80,6 +85,11 @@ impl Classes {
 
     pub fn name(&self, class: Class) -> &str {
         &self.names()[class as usize]
+    }
+
+    /// A string's `label`, unless that only says that it has none.
+    pub fn given<'a>(&self, label: Option<&'a str>) -> Option<&'a str> {
+        label.filter(|label| !(self.is_polar() && is_missing(label)))
     }
 
     /// The class that `label` names. Any spelling of positive or negative serves.

@@ -193,3 +193,12 @@ fn probabilistic_models_are_queried_compared_and_converted() {
         );
     }
 }
+
+#[test]
+fn a_missing_label_is_missing_to_every_command() {
+    let folder = Folder::with(&[("x.csv", "sequence,label\na,1\nb,0\naa,NA\n")]);
+    folder.ok("learn x.csv --incremental -o m.json");
+    assert_eq!(folder.json("eval m.json x.csv")["strings"], 2);
+    folder.fails("update m.json x.csv", 1, &["line 4", "no label;"]);
+    folder.ok("learn x.csv --noise=10%");
+}

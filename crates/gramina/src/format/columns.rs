@@ -177,17 +177,15 @@ impl Columns {
                 ![case, symbol].contains(&Some(*at)) && !header.keys[*at].starts_with("case")
             };
             let dated =
-                |at: &usize| matches!(scale(*at), Some(Scale::Local | Scale::Zoned | Scale::Clock));
+                |at: &usize| scale(*at).is_some_and(|own| own.is_date() || own == Scale::Clock);
             let all = |scaled: Scale| time.iter().all(|&at| scale(at) == Some(scaled));
             // A number called time may be a duration, and a time of day needs its day.
             if all(Scale::Number) {
                 time.extend((0..names.len()).filter(own).filter(dated));
             } else if all(Scale::Clock) {
-                time.extend(
-                    (0..names.len())
-                        .filter(own)
-                        .filter(|&at| scale(at) == Some(Scale::Local) || header.keys[at] == "day"),
-                );
+                time.extend((0..names.len()).filter(own).filter(|&at| {
+                    scale(at).is_some_and(Scale::is_date) || header.keys[at] == "day"
+                }));
             }
             if time.is_empty() {
                 time = header

@@ -6,8 +6,8 @@ use csv::{ByteRecord, ReaderBuilder};
 
 use super::events::Log;
 use super::source::{Source, clean, not_text};
-use super::time::{Scale, Stamp};
-use super::{Columns, ReadOptions, rows};
+use super::time::Stamp;
+use super::{Columns, ReadOptions, rows, title};
 use crate::{Classes, Error, Place, Record, Result};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -93,16 +93,18 @@ pub(super) fn recognise(head: &[String], options: &ReadOptions, hinted: bool) ->
         (rows.iter().map(|line| split(line, delimiter)).collect::<Vec<_>>(), Classes::default());
     let all =
         |at: usize, test: &dyn Fn(&str) -> bool| rows_cells.iter().all(|cells| test(&cells[at]));
-    let is_date = |cell: &str| {
-        Stamp::parse(cell).is_some_and(|stamp| matches!(stamp.scale, Scale::Local | Scale::Zoned))
-    };
+    let is_date = |cell: &str| Stamp::parse(cell).is_some_and(|stamp| stamp.scale.is_date());
     let labels = |at| all(at, &|cell| polar.class(cell).is_some());
     let headless = || {
         (names.len() == 2 && labels(0) != labels(1)) || (0..names.len()).any(|at| all(at, &is_date))
     };
     match names.len() {
         2.. if even == rows.len() && even >= 2 && headless() => true,
-        _ if hinted => known > 0 || names.len() > 1,
+        _ if hinted => {
+            let quoted =
+                |line: &String| line.len() > 1 && line.starts_with('"') && line.ends_with('"');
+            known > 0 || names.len() > 1 || head.iter().any(quoted) || title::stands_out(head)
+        }
         1 => at == 0 && names[0].eq_ignore_ascii_case("sequence"),
         // Words between tabs or bars are as likely to be a string as a header.
         _ => {

@@ -210,11 +210,13 @@ impl Log {
                 }
             }
             let second = |at: usize| self.moments[readings[0]][events[at] as usize].0;
-            if case.scale == Scale::Clock
+            if let Some((period, turn, missing)) = case.scale.cycle()
                 && !events.is_sorted()
-                && second(events.len() - 1) - second(0) > 12 * 3600
+                && second(events.len() - 1) - second(0) > period / 2
             {
-                return Err(Place { file, line: case.line }.error("this case may pass midnight; add the dates, or give --time-column none to keep the file's order"));
+                return Err(Place { file, line: case.line }.error(format_args!(
+                    "this case may pass {turn}; add the {missing}, or give --time-column none to keep the file's order"
+                )));
             }
         }
         let mut names = Vec::new();

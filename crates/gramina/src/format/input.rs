@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::columns::key;
 use super::source::Source;
-use super::{Columns, Dates, counted, csv, fasta, jsonl, lines, xes};
-use crate::{Error, Record, Result};
+use super::{Columns, Dates, counted, csv, fasta, jsonl, lines, title, xes};
+use crate::{Error, Record, Result, quoted};
 
 #[derive(
     Clone,
@@ -57,13 +57,14 @@ impl Format {
             return Ok(Self::Xes);
         }
         let head = source.head()?;
-        if matches!(&head[..], [title, _, plus, _, ..] if title.starts_with('@') && plus.starts_with('+'))
-            && head[1].len() == head[3].len()
-        {
-            return Err(Error::Data(format!(
-                "{} seems to be FASTQ; convert it to FASTA, or give --format lines",
-                source.name
-            )));
+        let fastq = matches!(&head[..], [title, residues, plus, scores, ..]
+            if title.starts_with('@') && plus.starts_with('+') && residues.len() == scores.len());
+        let refuse = |what: &str| Err(Error::Data(format!("{} {what}", source.name)));
+        if fastq {
+            return refuse("seems to be FASTQ; convert it to FASTA, or give --format lines");
+        }
+        if head.first().is_some_and(|line| line.starts_with(r#"{"format":"gramina""#)) {
+            return refuse("is a model; give a file of strings or events here");
         }
         let tabular = named == Some(Self::Csv) || options.columns.are_given();
         let json = source.name.ends_with(".json")
@@ -76,6 +77,12 @@ impl Format {
                 (Some(format), _) | (_, format @ Self::Stamina) if !tabular => format,
                 _ if options.columns.are_given() || csv::recognise(&head, options, tabular) => {
                     Self::Csv
+                }
+                (None, Self::Lines) if !options.queries && title::is_title(&head) => {
+                    return refuse(&format!(
+                        "starts with {}, which seems to be a title; remove it, or give --format lines to keep it as a string",
+                        quoted(&head[0])
+                    ));
                 }
                 (counted, plain) => counted.unwrap_or(plain),
             },

@@ -26,6 +26,7 @@ mod strings;
 mod table;
 pub mod text;
 mod time;
+mod title;
 mod xes;
 
 pub use columns::Columns;

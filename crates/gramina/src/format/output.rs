@@ -68,8 +68,7 @@ impl Output {
         self.write(|out| out.flush())?;
         let Sink::Draft(draft, path) = self.writer.into_parts().0 else { return Ok(()) };
         let replace = || {
-            if let Ok(old) = fs::metadata(&path) {
-                draft.as_file().set_permissions(old.permissions())?;
+            if path.exists() {
                 // Else a power cut could lose both the old contents and the new.
                 draft.as_file().sync_data()?;
             }
@@ -101,6 +100,9 @@ impl Sink {
         let draft = tempfile::Builder::new()
             .prefix(".gramina")
             .make_in(path.parent().unwrap_or(&path), create)?;
+        if let Ok(old) = fs::metadata(&path) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
         Ok(Self::Draft(draft, path))
     }
 

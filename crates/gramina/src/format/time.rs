@@ -54,10 +54,27 @@ pub(super) enum Scale {
     Number,
     #[strum(to_string = "a time of day")]
     Clock,
+    #[strum(to_string = "a date without a year")]
+    Yearless,
     #[strum(to_string = "a date without a time zone")]
     Local,
     #[strum(to_string = "a date with a time zone")]
     Zoned,
+}
+
+impl Scale {
+    pub fn is_date(self) -> bool {
+        matches!(self, Self::Yearless | Self::Local | Self::Zoned)
+    }
+
+    /// If it starts over: after how many seconds, when, and what would tell the rounds apart.
+    pub fn cycle(self) -> Option<(i64, &'static str, &'static str)> {
+        match self {
+            Self::Clock => Some((86_400, "midnight", "dates")),
+            Self::Yearless => Some((366 * 86_400, "the new year", "years")),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -203,6 +220,8 @@ impl Fields {
         let hour = self.afternoon.map_or(hour, |afternoon| hour % 12 + 12 * i32::from(afternoon));
         let dates = match (self.month, &self.numbers[..self.count]) {
             (None, []) if self.clock.is_some() => [(1970, 1, 1); 3],
+            // In a leap year, every day exists.
+            (Some(m), &[(d, 1 | 2)]) => [(2000, m, d); 3],
             (Some(m), &[(y, 4), (d, _)] | &[(d, _), (y, _)]) => [(y, m, d); 3],
             (None, &[(y, 4), (m, _), (d, _)]) => [(y, m, d); 3],
             (None, &[(d, _), (m, _), (y, _)]) if self.separator == '.' => [(y, m, d); 3],
@@ -231,6 +250,7 @@ impl Fields {
         let readings = dates.map(|date| if date == dates[0] { first } else { read(date) });
         let scale = match self.offset {
             _ if self.count == 0 => Scale::Clock,
+            _ if self.count == 1 => Scale::Yearless,
             Some(_) => Scale::Zoned,
             None => Scale::Local,
         };

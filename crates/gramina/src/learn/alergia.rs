@@ -7,6 +7,9 @@ use super::merge::{BlueId, Criterion, Graph, PrefixTree, State};
 use crate::Symbol;
 use crate::model::StateId;
 
+/// The steps that [`Criterion::sift`] looks at.
+const PROBED: usize = 4;
+
 pub struct Alergia<'a> {
     tree: &'a PrefixTree,
     /// The greatest count of a transition from each node of the tree.
@@ -50,6 +53,15 @@ impl<'a> Alergia<'a> {
         })
     }
 
+    /// Hoeffding's test of an event's counts in two states with these numbers of visits.
+    #[inline]
+    fn closeness(&self, n: u32, m: u32) -> impl Fn(u32, u32) -> bool {
+        // Both sides of the inequality are times n m, which spares the divisions.
+        let (n, m) = (f64::from(n), f64::from(m));
+        let bound = self.margin * (m * n.sqrt() + n * m.sqrt());
+        move |ours, theirs| (f64::from(ours) * m - f64::from(theirs) * n).abs() < bound
+    }
+
     /// Tests one pair of states, and queues their successors.
     #[inline]
     fn alike(
@@ -60,15 +72,11 @@ impl<'a> Alergia<'a> {
         queue: &mut Vec<(StateId, StateId)>,
     ) -> bool {
         let (a, b) = (graph.state(red), graph.state(blue));
-        let (n, m) = (f64::from(a.visits), f64::from(b.visits));
         // No frequencies differ by more than 1, and counts only fall further down the tree.
-        if self.margin * self.margin >= m {
+        if self.margin * self.margin >= b.visits.into() {
             return true;
         }
-        // Both sides of Hoeffding's inequality times n m, which spares the divisions.
-        let bound = self.margin * (m * n.sqrt() + n * m.sqrt());
-        let close =
-            |ours: u32, theirs: u32| (f64::from(ours) * m - f64::from(theirs) * n).abs() < bound;
+        let close = self.closeness(a.visits, b.visits);
         let (peak, commonest) = a.data.peak;
         if !close(a.data.ends, b.data.ends) || !close(peak, b.data.peak.0) {
             return false;
@@ -83,7 +91,9 @@ impl<'a> Alergia<'a> {
             }
             missed -= count;
             missed_peak *= u32::from(symbol != commonest);
-            queue.extend(ours.map(|(our_next, _)| (our_next, their_next)));
+            if let Some((our_next, _)) = ours {
+                queue.push((our_next, their_next));
+            }
         }
         // The red state may have thousands of transitions, so look at them only as a last resort.
         let fine = |(symbol, _, ours)| close(ours, 0) || graph.transition(blue, symbol).is_some();
@@ -111,6 +121,29 @@ impl Criterion for Alergia<'_> {
     fn join_transitions(&self, counts: &mut Counts, symbol: Symbol, a: u32, b: u32) -> f64 {
         counts.peak = counts.peak.max((a + b, symbol));
         0.0
+    }
+
+    /// Most red states fail on the first few of the blue state's commonest steps.
+    fn sift(&self, graph: &mut Graph<'_, Self>, blue: BlueId, reds: &mut Vec<u32>) {
+        let next =
+            |&state: &StateId| Some(graph.transition(state, graph.state(state).data.peak.1)?.0);
+        let (mut path, mut length) = ([State::default(); PROBED], 0);
+        for state in std::iter::successors(Some(graph.blue(blue).state), next).take(PROBED) {
+            path[length] = graph.state(state);
+            length += usize::from(self.margin * self.margin < path[length].data.peak.0.into());
+        }
+        reds.retain(|&red| {
+            let mut state = graph.reds()[red as usize];
+            for State { visits, data: Counts { peak: (theirs, symbol), .. } } in &path[..length] {
+                let ours = graph.transition(state, *symbol);
+                let close = self.closeness(graph.state(state).visits, *visits);
+                match (close(ours.map_or(0, |(_, count)| count), *theirs), ours) {
+                    (true, Some((next, _))) => state = next,
+                    (close, _) => return close,
+                }
+            }
+            true
+        });
     }
 
     fn score(&self, graph: &mut Graph<'_, Self>, blue: BlueId, red: StateId) -> Option<f64> {

@@ -137,6 +137,7 @@ pub(super) struct Evidence<'a> {
     tree: &'a PrefixTree,
     terms: &'a Terms,
     kinds: Vec<u32>,
+    labelled: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -153,7 +154,8 @@ impl<'a> Evidence<'a> {
         tree.nodes()[1..]
             .iter()
             .for_each(|node| kinds[node.parent as usize] += u32::from(node.visits > 0));
-        Self { tree, terms, kinds }
+        let labelled = tree.nodes().iter().any(|node| node.label.class().is_some());
+        Self { tree, terms, kinds, labelled }
     }
 }
 
@@ -187,6 +189,12 @@ impl Criterion for Evidence<'_> {
     #[inline]
     fn joined(&self, state: State<Counts>) -> f64 {
         self.terms.state(state.visits, state.data.kinds)
+    }
+
+    fn sift(&self, graph: &mut Graph<'_, Self>, blue: BlueId, reds: &mut Vec<u32>) {
+        if self.labelled {
+            graph.sieve(blue, reds);
+        }
     }
 
     fn score(&self, graph: &mut Graph<'_, Self>, blue: BlueId, red: StateId) -> Option<f64> {

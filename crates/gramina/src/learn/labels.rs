@@ -1,6 +1,6 @@
 //! The criterion of RPNI and EDSM: states with different labels never merge.
 
-use super::merge::{Criterion, Graph, Label, PrefixTree, State};
+use super::merge::{BlueId, Criterion, Graph, Label, PrefixTree, State};
 use crate::REJECT;
 use crate::model::{Dfa, StateId, Table};
 
@@ -9,7 +9,6 @@ pub struct Labels<'a>(pub &'a PrefixTree);
 
 impl Criterion for Labels<'_> {
     type Data = Label;
-    const LASTING: bool = true;
 
     fn data(&self, node: StateId) -> Label {
         self.0.nodes()[node as usize].label
@@ -18,6 +17,10 @@ impl Criterion for Labels<'_> {
     #[inline]
     fn join(&self, a: State<Label>, b: State<Label>) -> Option<(Label, f64)> {
         a.data.join(b.data)
+    }
+
+    fn sift(&self, graph: &mut Graph<'_, Self>, blue: BlueId, reds: &mut Vec<u32>) {
+        graph.sieve(blue, reds);
     }
 }
 

@@ -125,23 +125,23 @@ pub(super) fn learn(
         .examples()
         .flat_map(|example| vec![example.count as f32; example.string.len() + 1])
         .collect();
-    let part = |name: String, recipe, twin: &Automaton, automaton| Part {
+    let part = |name: String, recipe, twin: Automaton, automaton| Part {
+        held_out: event_probabilities(&twin, &held_out),
         name,
         recipe,
         automaton,
-        twin: twin.clone(),
-        held_out: event_probabilities(twin, &held_out),
+        twin,
     };
 
     let merging = quiet.share(0.1);
     let merged = |sample: &Sample| {
-        pdfa::learn(Method::Pdfa, sample, &Options::default(), &merging, &mut Training::default())
+        pdfa::fit(Method::Pdfa, sample, &Options::default(), &merging, &mut Training::default())
     };
     let (twin, whole) = rayon::join(|| merged(&train), || merged(sample));
     let start = twin.clone();
     let mut parts = vec![
-        part(format!("markov, k = {k}"), None, &chain(&train), chain(sample)),
-        part("pdfa".into(), None, &Automaton::Pdfa(twin.into()), Automaton::Pdfa(whole.into())),
+        part(format!("markov, k = {k}"), None, chain(&train), chain(sample)),
+        part("pdfa".into(), None, Automaton::Pdfa(twin.into()), Automaton::Pdfa(whole.into())),
     ];
 
     let mut recipes = first_recipes(sample);
@@ -169,7 +169,7 @@ pub(super) fn learn(
             Some(part(
                 format!("{}{}", recipe.name(), if start.is_some() { ", merged start" } else { "" }),
                 Some(recipe),
-                &twin,
+                twin,
                 automaton,
             ))
         });

@@ -55,7 +55,6 @@ impl Votes {
 
 impl Criterion for Votes {
     type Data = Lead;
-    const REFUSES: bool = false;
 
     fn data(&self, node: StateId) -> Lead {
         self.leads[node as usize]

@@ -4,6 +4,7 @@
 //! of each symbol. The automaton sees what is out of order, and the counts see what is missing or
 //! repeated in a string whose every step is plausible.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Automaton, Cursor, Model, Profiles, Sampler};
@@ -56,10 +57,17 @@ impl Calibration {
     ) -> Option<Self> {
         let (mut profiles, mut scored) = (Profiles::of(sample), Vec::new());
         for (twin, held_out) in parts {
-            let mut cursor = twin.distribution()?.cursor();
-            scored.extend(held_out.examples().map(|e| {
-                (strangest(cursor.as_mut(), e.string).1, profiles.distance(e.string, true), e.count)
-            }));
+            let (twin, examples) = (twin.distribution()?, held_out.examples().collect::<Vec<_>>());
+            scored.par_extend(examples.par_iter().map_init(
+                || twin.cursor(),
+                |cursor, e| {
+                    (
+                        strangest(cursor.as_mut(), e.string).1,
+                        profiles.distance(e.string, true),
+                        e.count,
+                    )
+                },
+            ));
         }
         profiles.fit(scored.iter().map(|&(_, distance, _)| distance));
         let scores = scored

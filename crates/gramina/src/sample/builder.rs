@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::lists::Lists;
 use super::{MAX_CLASSES, MAX_EVENTS, Row, Sample, Store};
 use crate::alphabet::Interner;
-use crate::classes::key;
+use crate::classes::{is_missing, key};
 use crate::{Alphabet, Classes, Error, Place, Result, Split, Symbol, Text};
 
 /// One string of an input.
@@ -34,6 +35,8 @@ impl<'a> Record<'a> {
 pub struct SampleBuilder {
     /// Open until a string shows a space. Till then, each string is held as one word.
     split: Option<Split>,
+    /// Kept unless the user has said how strings split.
+    lists: Option<Lists>,
     names: Interner,
     labels: Interner,
     symbols: Vec<Symbol>,
@@ -46,12 +49,15 @@ pub struct SampleBuilder {
 impl SampleBuilder {
     /// Without `split`, strings split into words if any has a space inside, else into characters.
     pub fn new(split: Option<Split>) -> Self {
-        Self { split, ..Self::default() }
+        Self { split, lists: split.is_none().then(Lists::default), ..Self::default() }
     }
 
     pub fn add(&mut self, Record { place, label, text, count, .. }: Record<'_>) -> Result<()> {
         if count == 0 {
             return Ok(());
+        }
+        if let (Some(lists), Text::Plain(text)) = (&mut self.lists, text) {
+            lists.add(place, text);
         }
         let start = self.symbols.len();
         for name in text.symbols(self.split.unwrap_or(Split::Words)) {
@@ -84,6 +90,7 @@ impl SampleBuilder {
         if self.rows.is_empty() {
             return Err(Error::Data("there are no strings to learn from".into()));
         }
+        self.lists.as_ref().map_or(Ok(()), Lists::check)?;
         if self.split.is_none() {
             self.split_words_into_chars()?;
         }
@@ -140,13 +147,7 @@ impl SampleBuilder {
         let mut ranked: Vec<_> = spellings.into_values().collect();
         ranked.sort_unstable();
         let ranked: Vec<_> = ranked.iter().map(|&(_, label)| label).collect();
-        // Beside positive and negative labels, these mean that there is none, and name no class.
-        let missing = |label: &str| {
-            ["na", "n/a", "#n/a", "nan", "null", "?"]
-                .iter()
-                .any(|word| label.eq_ignore_ascii_case(word))
-        };
-        let present: Vec<_> = ranked.iter().copied().filter(|label| !missing(label)).collect();
+        let present: Vec<_> = ranked.iter().copied().filter(|label| !is_missing(label)).collect();
         let classes = Some(Classes::of(&present))
             .filter(Classes::is_polar)
             .unwrap_or_else(|| Classes::of(&ranked));

@@ -1,6 +1,7 @@
 //! The strings that a learner sees.
 
 mod builder;
+mod lists;
 
 use std::sync::Arc;
 

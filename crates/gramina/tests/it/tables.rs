@@ -237,3 +237,43 @@ fn a_row_of_data_is_not_taken_for_the_header() {
     assert_eq!(read("x.csv", "apple\ntext\npear\n").len(), 3);
     assert_eq!(read("x.csv", "Export\ntext,kind\nab,x\n"), ["3 ×1: ab"]);
 }
+
+#[test]
+fn a_header_or_a_title_is_not_taken_for_a_string() {
+    fails("x.csv", "payload\nabb\nba\nbb\n", &["line 1", "\"payload\"", "--sequence-column"]);
+    fails("x.csv", "calls\nopen close\nopen read close\nopen read\n", &["\"calls\""]);
+    fails("x.csv", "\"a b\"\n\"b a\"\n", &["line 1", "add a header"]);
+    for title in ["# from Monday", "Strings:", "Good strings"] {
+        fails("x.txt", &format!("{title}\nabb\nba\nbb\n"), &[title, "title", "--format lines"]);
+    }
+    fails("x.json", "{\"format\":\"gramina\",\"version\":1}", &["is a model"]);
+    for strings in
+        ["login logout\nopen close\nopen\nclose open\n", "open close\nopen\nclose\nopen\n"]
+    {
+        assert_eq!(read("x.txt", strings).len(), 4);
+    }
+    assert_eq!(read("x.csv", "abba\nab\nba\nbb\n").len(), 4);
+}
+
+#[test]
+fn commas_between_symbols_are_not_taken_for_symbols() {
+    use gramina::Sample;
+    for separator in [",", ", ", ";", " | ", " -> "] {
+        let lists = ["open,read,close", "open,close", "open,read,read"]
+            .map(|list| list.replace(',', separator));
+        let message = Sample::unlabelled(&lists).unwrap_err().to_string();
+        assert!(message.contains("line 1") && message.contains(separator.trim()), "{message}");
+    }
+    for strings in
+        [["a,b", "b,a", "a,a"], ["1,000", "1,000,000", "12"], ["Well, yes", "No, sir", "Ah, no"]]
+    {
+        assert!(Sample::unlabelled(&strings).is_ok());
+    }
+}
+
+#[test]
+fn dates_without_a_year_order_events() {
+    let log = "case,activity,logged\n1,b,Mar  1 08:00:00\n1,a,Feb 29 23:00:00\n";
+    assert_eq!(read("x.csv", log), ["1 ×1: a|b"]);
+    fails("x.csv", "case,activity,time\n1,a,Dec 31 23:00\n1,b,Jan 1 01:00\n", &["new year"]);
+}

@@ -93,6 +93,10 @@ fn after_every_update_the_dfa_is_the_one_that_rpni_learns() {
             Incremental::resume(&learn_with(&sample(&strings[..1]), options.clone())).unwrap();
         for (at, string) in strings.iter().enumerate().skip(1) {
             with_record(string, |record| learner.add(record).unwrap());
+            // In every other run, examples pile up before the DFA is asked for.
+            if seed % 2 == 1 && rng.random_bool(0.8) {
+                continue;
+            }
             let (seen, model) = (sample(&strings[..=at]), learner.model());
             assert_agrees(&model, &seen);
             assert_eq!(

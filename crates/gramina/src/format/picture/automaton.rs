@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::MAX_EDGES;
-use super::svg::{Arrow, Drawing, Node};
+use super::layout::{Arrow, Drawing, Node};
 use crate::format::text::{count, number, percent};
 use crate::format::{Edge, Listed, listing};
 use crate::model::{Colour, Snapshot};

@@ -1,6 +1,6 @@
 //! A lattice of quotients, from the prefix tree down to the automaton of one state.
 
-use super::svg::{Arrow, Drawing, Node};
+use super::layout::{Arrow, Drawing, Node};
 use crate::eval::Lattice;
 
 /// The most quotients to draw.

@@ -2,6 +2,7 @@
 
 mod automaton;
 mod lattice;
+mod layout;
 mod plot;
 mod svg;
 

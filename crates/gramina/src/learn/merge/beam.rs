@@ -182,7 +182,7 @@ impl Beam {
         let (old, new) = (-states.ln(), (1.0 - f64::from(parent.states) / states).ln());
         reds.clear();
         reds.extend(0..parent.states);
-        graph.sieve(blue, reds);
+        graph.sift(blue, reds);
         for &red in reds.iter() {
             let red = graph.reds()[red as usize];
             if let Some(score) = graph.score(blue, red) {

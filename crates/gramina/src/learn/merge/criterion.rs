@@ -24,13 +24,6 @@ pub trait Criterion: Sync + Sized {
     /// [`Self::joined`] called.
     const COUNTS: bool = false;
 
-    /// Whether [`Self::join`] ever refuses. If not, no time is spent looking for refusals.
-    const REFUSES: bool = true;
-
-    /// Whether two states that [`Self::join`] refuses stay refused, whatever is folded into them.
-    /// [`super::first_fit`] can then rule most merges out without trying them.
-    const LASTING: bool = false;
-
     /// The data of a node of the prefix tree.
     fn data(&self, node: StateId) -> Self::Data;
 
@@ -47,6 +40,10 @@ pub trait Criterion: Sync + Sized {
     fn joined(&self, _state: State<Self::Data>) -> f64 {
         0.0
     }
+
+    /// Drops from `reds`, which are places in [`Graph::reds`], any that it is quick to see that
+    /// [`Self::score`] would refuse. It only saves time; [`Graph::sieve`] does it for labels.
+    fn sift(&self, _graph: &mut Graph<'_, Self>, _blue: BlueId, _reds: &mut Vec<u32>) {}
 
     /// The score of a merge, or `None` if it must not be made. The graph is left as it was.
     fn score(&self, graph: &mut Graph<'_, Self>, blue: BlueId, red: StateId) -> Option<f64> {

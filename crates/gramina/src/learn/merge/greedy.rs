@@ -76,9 +76,7 @@ impl<C: Criterion> Graph<'_, C> {
             let end = all.min(next + (3 * next + 1).min(32 + next / 8));
             batch.clear();
             batch.extend(std::mem::replace(&mut next, end)..end);
-            if C::LASTING {
-                self.sieve(blue, &mut batch);
-            }
+            self.sift(blue, &mut batch);
             fit = batch.iter().find_map(|&at| {
                 let red = self.reds()[at as usize];
                 self.score(blue, red).map(|_| red)

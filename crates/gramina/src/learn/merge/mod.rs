@@ -5,9 +5,8 @@
 
 mod beam;
 mod criterion;
-mod follow;
-
 mod edges;
+mod follow;
 mod graph;
 mod greedy;
 mod label;
@@ -16,7 +15,6 @@ mod team;
 mod tree;
 
 pub(crate) use beam::{Beam, Outcome};
-
 pub use criterion::{Criterion, State};
 pub use graph::{Blue, BlueId, Graph, Move, Trial};
 pub use greedy::first_fit;

@@ -7,7 +7,7 @@ use libm::lgamma;
 
 use crate::learn::evidence::{Evidence, Prior, Terms};
 use crate::learn::majority;
-use crate::learn::merge::{Beam, Criterion, Graph, Label, Outcome, PrefixTree, State};
+use crate::learn::merge::{Beam, BlueId, Criterion, Graph, Label, Outcome, PrefixTree, State};
 use crate::learn::votes::Votes;
 use crate::model::{Dfa, StateId, Table, Transition};
 use crate::{ACCEPT, Class, Control, Sample};
@@ -63,6 +63,10 @@ impl Criterion for Matches<'_> {
     #[inline]
     fn join(&self, a: State<Label>, b: State<Label>) -> Option<(Label, f64)> {
         a.data.join(b.data).map(|(label, matched)| (label, matched * self.1))
+    }
+
+    fn sift(&self, graph: &mut Graph<'_, Self>, blue: BlueId, reds: &mut Vec<u32>) {
+        graph.sieve(blue, reds);
     }
 }
 

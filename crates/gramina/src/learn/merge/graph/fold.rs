@@ -77,8 +77,8 @@ impl<C: Criterion> Graph<'_, C> {
                     return (head + at, None);
                 };
                 *fold = Fold { into, from, before };
-                *successors =
-                    [0, 1].map(|a| u64::from(before.links[a]) | u64::from(other.links[a]) << 32);
+                let pair = |a: usize| u64::from(before.links[a]) | u64::from(other.links[a]) << 32;
+                *successors = [pair(0), pair(1)];
                 let link = |a: usize| {
                     select_unpredictable(before.links[a] == NONE, other.links[a], before.links[a])
                 };

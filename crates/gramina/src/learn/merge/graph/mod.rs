@@ -225,6 +225,12 @@ impl<'a, C: Criterion> Graph<'a, C> {
         self.criterion.score(self, blue, red)
     }
 
+    /// The criterion's [`Criterion::sift`].
+    #[inline]
+    pub(crate) fn sift(&mut self, blue: BlueId, reds: &mut Vec<u32>) {
+        self.criterion.sift(self, blue, reds);
+    }
+
     /// Makes a merge and takes it back. Gives `None` as soon as the criterion refuses a fold, or
     /// soon after the score falls below `floor`.
     #[inline]

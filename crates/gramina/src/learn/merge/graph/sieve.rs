@@ -27,7 +27,7 @@ impl<C: Criterion> Graph<'_, C> {
     ///
     /// It walks the blue state's tree once, from all the reds at a time, and writes nothing.
     pub fn sieve(&mut self, blue: BlueId, reds: &mut Vec<u32>) {
-        if !C::REFUSES || reds.len() < FEW {
+        if reds.len() < FEW {
             return;
         }
         let mut sieve = std::mem::take(&mut self.sieve);

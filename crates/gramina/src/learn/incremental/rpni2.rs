@@ -5,22 +5,19 @@
 //! RPNI learns from all the examples, in whatever order they came.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::merge::{BlueId, Criterion, Graph, Label, Move, PrefixTree, State};
-use crate::model::{Automaton, Dfa, Kept, START, StateId, Table, Training};
-use crate::{
-    Alphabet, Class, Classes, Error, Model, REJECT, Record, Result, Split, Symbol, Text, quoted,
-};
+use crate::learn::merge::{BlueId, Criterion, Graph, Label, Move, PrefixTree, State};
+use crate::model::{Dfa, Kept, START, StateId, Table};
+use crate::{REJECT, Symbol};
 
 /// RPNI's criterion, for a graph whose labels all come by grafting.
 struct Grafted;
 
 impl Criterion for Grafted {
     type Data = Label;
-    const LASTING: bool = true;
 
     fn data(&self, _: StateId) -> Label {
         Label::default()
@@ -29,6 +26,10 @@ impl Criterion for Grafted {
     #[inline]
     fn join(&self, a: State<Label>, b: State<Label>) -> Option<(Label, f64)> {
         a.data.join(b.data)
+    }
+
+    fn sift(&self, graph: &mut Graph<'_, Self>, blue: BlueId, reds: &mut Vec<u32>) {
+        graph.sieve(blue, reds);
     }
 }
 
@@ -42,28 +43,12 @@ enum Done {
     Decision((StateId, Symbol), Prefix),
 }
 
-/// A DFA that takes more examples.
-///
-/// ```
-/// use gramina::learn::{self, Incremental, Options};
-/// use gramina::{Control, Place, Record, Sample, Text};
-///
-/// let options = Options { incremental: true, ..Options::default() };
-/// let model = learn::learn(&Sample::labelled(&["a"], &["b"])?, &options, &Control::default())?;
-/// let mut learner = Incremental::resume(&model)?;
-/// let place = Place { file: "new strings", line: 1 };
-/// learner.add(Record { label: Some("reject"), ..Record::new(place, Text::Plain("aa")) })?;
-/// let model = learner.model();
-/// assert!(!model.dfa().unwrap().accepts(&model.encode("aa")));
-/// # Ok::<(), gramina::Error>(())
-/// ```
-pub struct Incremental {
-    alphabet: Alphabet,
-    split: Split,
-    classes: Classes,
-    columns: BTreeMap<String, String>,
-    examples: Vec<Kept>,
-    places: FxHashMap<Vec<Symbol>, usize>,
+pub(super) struct Rpni2 {
+    /// Only their counts may be changed from outside.
+    pub examples: Vec<Kept>,
+    symbols: usize,
+    /// Whether strings of class [`REJECT`] are negative.
+    polar: bool,
     graph: Graph<'static, Grafted>,
     /// For each node, the least prefix of a positive string that is folded into it.
     least: Vec<Option<Prefix>>,
@@ -71,112 +56,37 @@ pub struct Incremental {
     /// Each with the length of `changes` before it.
     history: Vec<(Done, usize)>,
     decided: FxHashMap<(StateId, Symbol), Prefix>,
+    /// Whether no decision is waiting to be made.
+    settled: bool,
 }
 
-impl Incremental {
-    /// Goes on from a model that was learned with [`super::Options::incremental`].
-    pub fn resume(model: &Model) -> Result<Self> {
-        let Some(dfa) = model.dfa().filter(|_| !model.training.sample.is_empty()) else {
-            return Err(Error::Model("this model does not hold its sample, so it cannot be updated; learn it again with --incremental".into()));
-        };
-        let guide = (!model.training.stopped_early).then(|| dfa.table());
-        Self::new(model, model.training.sample.clone(), guide)
-    }
-
-    /// `like` gives the alphabet and the labels. `guide` is what RPNI makes of the examples, if that
-    /// is known.
-    fn new(like: &Model, examples: Vec<Kept>, guide: Option<&Table>) -> Result<Self> {
+impl Rpni2 {
+    /// `guide` is what RPNI makes of the examples, if that is known. `None` if they contradict
+    /// each other.
+    pub fn new(
+        symbols: usize,
+        polar: bool,
+        examples: Vec<Kept>,
+        guide: Option<&Table>,
+    ) -> Option<Self> {
         let mut learner = Self {
-            graph: Graph::new(&PrefixTree::empty(like.alphabet.len()), &Grafted),
-            places: examples.iter().map(|example| example.0.clone()).zip(0..).collect(),
-            alphabet: like.alphabet.clone(),
-            split: like.split,
-            classes: like.classes.clone(),
-            columns: like.training.columns.clone(),
             examples,
+            symbols,
+            polar,
+            graph: Graph::new(&PrefixTree::empty(symbols), &Grafted),
             least: vec![None],
             changes: Vec::new(),
             history: Vec::new(),
             decided: FxHashMap::default(),
+            settled: false,
         };
-        if !(0..learner.examples.len() as u32).all(|example| learner.graft(example)) {
-            return Err(Error::Model("the model's sample has a string with two labels".into()));
-        }
+        (0..learner.examples.len() as u32).all(|example| learner.graft(example)).then_some(())?;
         learner.settle(guide);
-        Ok(learner)
+        Some(learner)
     }
 
-    /// Adds an example, and returns how many decisions were taken back. One that contradicts an
-    /// earlier example is refused, and changes nothing.
-    pub fn add(&mut self, Record { place, label, text, count, .. }: Record<'_>) -> Result<usize> {
-        let label = label.ok_or_else(|| place.error("this string has no label; mark it with + or -, or give its file as --accept or --reject"))?;
-        let mut names = self.alphabet.split(text, self.split);
-        if let (Text::Plain(text), true) =
-            (text, names.contains(&" ") && self.alphabet.symbol(" ") == self.alphabet.unknown())
-        {
-            names = text.split_ascii_whitespace().collect();
-        }
-        if self.split == Split::Chars && names.iter().any(|name| name.chars().count() > 1) {
-            return Err(place.error("this string is made of words, but the model's are made of characters; learn it again with --symbols words"));
-        }
-        let class = match (self.classes.class(label), &self.classes) {
-            (Some(class), _) => class,
-            (None, Classes::Named(known)) if known.len() < crate::sample::MAX_CLASSES => {
-                known.len() as Class
-            }
-            _ => return Err(place.error(format_args!("the model has no label {}", quoted(label)))),
-        };
-        let string: Vec<_> = names.iter().map(|name| self.alphabet.symbol(name)).collect();
-        if let Some((_, known, times)) = self.places.get(&string).map(|&at| &mut self.examples[at])
-        {
-            if *known != class {
-                let (string, known) =
-                    (self.alphabet.spell(&string, self.split), self.classes.name(*known));
-                return Err(place.error(format_args!(
-                    "{} is labelled {}, but was {} before",
-                    quoted(&string),
-                    quoted(label),
-                    quoted(known)
-                )));
-            }
-            *times = times.saturating_add(count);
-            return Ok(0);
-        }
-        if count == 0 {
-            return Ok(0);
-        }
-        // The first string of a class says how its label is spelled.
-        match &mut self.classes {
-            Classes::Named(known) => {
-                known.extend((class as usize == known.len()).then(|| label.to_owned()))
-            }
-            Classes::Polar(known) if self.examples.iter().all(|example| example.1 != class) => {
-                known[class as usize] = label.into()
-            }
-            Classes::Polar(_) => {}
-        }
-        if string.contains(&self.alphabet.unknown()) {
-            self.widen(&names)?;
-        }
-        let string: Vec<_> = names.iter().map(|name| self.alphabet.symbol(name)).collect();
-        self.places.insert(string.clone(), self.examples.len());
-        self.examples.push((string, class, count));
-        Ok(self.absorb(self.examples.len() as u32 - 1))
-    }
-
-    /// Makes room for new symbols. The others keep their order, and so every decision stands.
-    fn widen(&mut self, names: &[&str]) -> Result<()> {
-        let wider = self.model().widened(&Alphabet::new(names.iter().copied()))?;
-        let mut examples = std::mem::take(&mut self.examples);
-        examples
-            .iter_mut()
-            .flat_map(|example| &mut example.0)
-            .for_each(|symbol| *symbol = wider.alphabet.symbol(self.alphabet.name(*symbol)));
-        *self = Self::new(&wider, examples, wider.automaton.table())?;
-        Ok(())
-    }
-
-    fn dfa(&self) -> Dfa {
+    /// The DFA, once it has settled.
+    pub fn dfa(&self) -> Dfa {
         let (mut table, states) = self.graph.table();
         for (string, _, count) in (0..)
             .zip(&self.examples)
@@ -196,27 +106,8 @@ impl Incremental {
         }
     }
 
-    pub fn model(&self) -> Model {
-        let mut sample = self.examples.clone();
-        sample.sort_unstable();
-        let strings = sample.iter().map(|example| u64::from(example.2)).sum();
-        Model {
-            training: Training {
-                method: "rpni".into(),
-                strings,
-                sample,
-                columns: self.columns.clone(),
-                ..Training::default()
-            },
-            split: self.split,
-            alphabet: self.alphabet.clone(),
-            classes: self.classes.clone(),
-            automaton: Automaton::Dfa(self.dfa()),
-        }
-    }
-
     fn is_positive(&self, example: u32) -> bool {
-        !self.classes.is_polar() || self.examples[example as usize].1 != REJECT
+        !self.polar || self.examples[example as usize].1 != REJECT
     }
 
     /// What orders prefixes by length, and then by their symbols.
@@ -226,7 +117,7 @@ impl Incremental {
 
     /// A key that borrows nothing. Its first symbols are packed, so that it seldom allocates.
     fn rank(&self, prefix: Prefix) -> (u32, u64, Vec<Symbol>) {
-        let ((length, string), bits) = (self.key(prefix), self.alphabet.len().max(1).ilog2() + 1);
+        let ((length, string), bits) = (self.key(prefix), self.symbols.max(1).ilog2() + 1);
         let (start, rest) = string.split_at(string.len().min((u64::BITS / bits) as usize));
         (
             length,
@@ -235,7 +126,10 @@ impl Incremental {
         )
     }
 
-    fn absorb(&mut self, example: u32) -> usize {
+    /// Grafts a new string on, and returns how many decisions were taken back for it.
+    pub fn absorb(&mut self, example: Kept) -> usize {
+        self.examples.push(example);
+        let example = self.examples.len() as u32 - 1;
         let (before, mut pending) = (self.decided.len(), vec![example]);
         let early = self.first_early_prefix(example);
         while let Some(prefix) = early
@@ -252,9 +146,7 @@ impl Incremental {
             pending.extend(&undone[at..]);
         }
         let undone = before - self.decided.len();
-        if undone > 0 || early.is_some() {
-            self.settle(None);
-        }
+        self.settled &= undone == 0 && early.is_none();
         undone
     }
 
@@ -331,7 +223,10 @@ impl Incremental {
     }
 
     /// Runs RPNI to its end. A `guide` spares it the merges that would be refused.
-    fn settle(&mut self, guide: Option<&Table>) {
+    pub fn settle(&mut self, guide: Option<&Table>) {
+        if std::mem::replace(&mut self.settled, true) {
+            return;
+        }
         let (mut queue, mut known, mut changes) = (BinaryHeap::new(), 0, self.changes.len());
         let mut reds = FxHashMap::from_iter([(START, START)]);
         loop {

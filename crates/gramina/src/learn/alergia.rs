@@ -53,15 +53,6 @@ impl<'a> Alergia<'a> {
         })
     }
 
-    /// Hoeffding's test of an event's counts in two states with these numbers of visits.
-    #[inline]
-    fn closeness(&self, n: u32, m: u32) -> impl Fn(u32, u32) -> bool {
-        // Both sides of the inequality are times n m, which spares the divisions.
-        let (n, m) = (f64::from(n), f64::from(m));
-        let bound = self.margin * (m * n.sqrt() + n * m.sqrt());
-        move |ours, theirs| (f64::from(ours) * m - f64::from(theirs) * n).abs() < bound
-    }
-
     /// Tests one pair of states, and queues their successors.
     #[inline]
     fn alike(
@@ -72,11 +63,15 @@ impl<'a> Alergia<'a> {
         queue: &mut Vec<(StateId, StateId)>,
     ) -> bool {
         let (a, b) = (graph.state(red), graph.state(blue));
-        // No frequencies differ by more than 1, and counts only fall further down the tree.
-        if self.margin * self.margin >= b.visits.into() {
+        let (n, m) = (f64::from(a.visits), f64::from(b.visits));
+        // Both sides of Hoeffding's inequality times n m, which spares the divisions.
+        let bound = self.margin * (m * n.sqrt() + n * m.sqrt());
+        // No frequencies differ by more than 1, and counts only fall further down a tree.
+        if self.margin * self.margin >= m || (bound > n * m && graph.red_index(red).is_none()) {
             return true;
         }
-        let close = self.closeness(a.visits, b.visits);
+        let close =
+            |ours: u32, theirs: u32| (f64::from(ours) * m - f64::from(theirs) * n).abs() < bound;
         let (peak, commonest) = a.data.peak;
         if !close(a.data.ends, b.data.ends) || !close(peak, b.data.peak.0) {
             return false;
@@ -125,25 +120,42 @@ impl Criterion for Alergia<'_> {
 
     /// Most red states fail on the first few of the blue state's commonest steps.
     fn sift(&self, graph: &mut Graph<'_, Self>, blue: BlueId, reds: &mut Vec<u32>) {
-        let next =
-            |&state: &StateId| Some(graph.transition(state, graph.state(state).data.peak.1)?.0);
-        let (mut path, mut length) = ([State::default(); PROBED], 0);
-        for state in std::iter::successors(Some(graph.blue(blue).state), next).take(PROBED) {
-            path[length] = graph.state(state);
-            length += usize::from(self.margin * self.margin < path[length].data.peak.0.into());
-        }
-        reds.retain(|&red| {
-            let mut state = graph.reds()[red as usize];
-            for State { visits, data: Counts { peak: (theirs, symbol), .. } } in &path[..length] {
-                let ours = graph.transition(state, *symbol);
-                let close = self.closeness(graph.state(state).visits, *visits);
-                match (close(ours.map_or(0, |(_, count)| count), *theirs), ours) {
-                    (true, Some((next, _))) => state = next,
-                    (close, _) => return close,
+        QUEUE.with_borrow_mut(|walkers| {
+            walkers.clear();
+            walkers.extend(reds.drain(..).map(|red| (red, graph.reds()[red as usize])));
+            let mut blue = graph.blue(blue).state;
+            for _ in 0..PROBED {
+                let State { visits, data: Counts { peak: (theirs, symbol), .. } } =
+                    graph.state(blue);
+                let Some((next, _)) = graph.transition(blue, symbol).filter(|_| walkers.len() > 1)
+                else {
+                    break;
+                };
+                // The blue state's half of the bound, a little wide so that rounding refuses nothing.
+                let (frequency, slack) = (
+                    f64::from(theirs) / f64::from(visits),
+                    self.margin / f64::from(visits).sqrt() + 1e-9,
+                );
+                let mut kept = 0;
+                for at in 0..walkers.len() {
+                    let (red, state) = walkers[at];
+                    let (n, ours) =
+                        (f64::from(graph.state(state).visits), graph.transition(state, symbol));
+                    let (target, count) = ours.unwrap_or_default();
+                    let gap = (f64::from(count) - frequency * n).abs() - slack * n;
+                    let close = gap * gap.abs() < self.margin * self.margin * n;
+                    if close && ours.is_none() {
+                        reds.push(red);
+                    }
+                    walkers[kept] = (red, target);
+                    kept += usize::from(close & ours.is_some());
                 }
+                walkers.truncate(kept);
+                blue = next;
             }
-            true
+            reds.extend(walkers.iter().map(|&(red, _)| red));
         });
+        reds.sort_unstable();
     }
 
     fn score(&self, graph: &mut Graph<'_, Self>, blue: BlueId, red: StateId) -> Option<f64> {

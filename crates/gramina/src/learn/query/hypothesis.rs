@@ -117,33 +117,36 @@ impl Hypothesis {
     /// A shortest string on which it differs from `other`. Hopcroft and Karp's test visits no more
     /// pairs than there are states, which matters when it runs for every hypothesis.
     pub fn counterexample(&self, other: &Self) -> Option<Vec<Symbol>> {
-        let offset = self.states() as StateId;
-        let mut leaders: Vec<StateId> = (0..offset + other.states() as StateId).collect();
-        let mut unite = |a: StateId, b: StateId| {
-            let [a, b] = [a, b + offset].map(|mut state| {
-                while leaders[state as usize] != state {
-                    leaders[state as usize] = leaders[leaders[state as usize] as usize];
-                    state = leaders[state as usize];
+        let mut leaders: Vec<StateId> = (0..(self.states() + other.states()) as StateId).collect();
+        let mut unite = |ours: StateId, theirs: StateId| {
+            let mut find = |mut state: usize| {
+                while leaders[state] as usize != state {
+                    leaders[state] = leaders[leaders[state] as usize];
+                    state = leaders[state] as usize;
                 }
                 state
-            });
-            leaders[b as usize] = a;
+            };
+            let (a, b) = (find(ours as usize), find(self.states() + theirs as usize));
+            leaders[b] = a as StateId;
             a != b
         };
         unite(START, START);
-        // Each pair of states, with the pair and the symbol that led to it.
-        let (mut visits, mut at) = (vec![(START, START, 0, 0)], 0);
-        while let Some(&(p, q, ..)) = visits.get(at) {
+        // Each pair of states, with the pair and the symbol that led to it. The last is scratch space.
+        let mut visits = vec![(START, START, 0, 0); self.states() + other.states()];
+        let (mut at, mut end) = (0, 1);
+        while let Some(&(p, q, ..)) = visits[..end].get(at) {
             if self.accepting[p as usize] != other.accepting[q as usize] {
-                let path = std::iter::successors(Some(at), |&at| Some(visits[at].2))
-                    .take_while(|&at| at > 0);
-                return Some(
-                    path.map(|at| visits[at].3).collect::<Vec<_>>().into_iter().rev().collect(),
-                );
+                let path = std::iter::successors(Some(at), |&at| Some(visits[at].2 as usize));
+                let mut string: Vec<_> =
+                    path.take_while(|&at| at > 0).map(|at| visits[at].3).collect();
+                string.reverse();
+                return Some(string);
             }
-            let pairs = (0..self.symbols as Symbol)
-                .map(|symbol| (self.step(p, symbol), other.step(q, symbol), at, symbol));
-            visits.extend(pairs.filter(|pair| unite(pair.0, pair.1)));
+            for symbol in 0..self.symbols as Symbol {
+                let (p, q) = (self.step(p, symbol), other.step(q, symbol));
+                visits[end] = (p, q, at as u32, symbol);
+                end += usize::from(unite(p, q));
+            }
             at += 1;
         }
         None

@@ -18,18 +18,38 @@ struct State {
     access: Vec<Symbol>,
     /// The suffixes whose answers are known.
     suffixes: Vec<usize>,
-    /// How many transitions lead here.
-    arrivals: u32,
+    sketch: Sketch,
+}
+
+/// Which of the first 64 suffixes are known to be rejected, and which accepted. Those are the most
+/// used, so they show nearly every apartness at the cost of two words.
+#[derive(Clone, Copy, Default)]
+struct Sketch([u64; 2]);
+
+impl Sketch {
+    /// Apart from any state.
+    const FULL: Self = Self([u64::MAX; 2]);
+
+    fn note(&mut self, (suffix, answer): Observation) {
+        self.0[usize::from(answer)] |= 1u64.unbounded_shl(suffix as u32);
+    }
+
+    fn is_apart(self, Self([rejected, accepted]): Self) -> bool {
+        self.0[0] & accepted | self.0[1] & rejected != 0
+    }
 }
 
 pub(super) struct LSharp {
     basis: Vec<State>,
+    /// For each state, 1 and twice the number of transitions that lead there.
+    weights: Vec<u32>,
     suffixes: Vec<Vec<Symbol>>,
     places: FxHashMap<Vec<Symbol>, usize>,
     /// By suffix, then by state.
     answers: Vec<Vec<Option<bool>>>,
     /// What is known of each transition, in the order of the hypothesis. Those of the tree need nothing.
-    frontier: Vec<Option<Vec<Observation>>>,
+    frontier: Vec<Vec<Observation>>,
+    sketches: Vec<Sketch>,
     hypothesis: Hypothesis,
 }
 
@@ -37,6 +57,8 @@ impl LSharp {
     pub fn new(symbols: usize) -> Self {
         Self {
             basis: Vec::new(),
+            weights: Vec::new(),
+            sketches: Vec::new(),
             suffixes: Vec::new(),
             places: FxHashMap::default(),
             answers: Vec::new(),
@@ -64,14 +86,17 @@ impl LSharp {
         column.resize(column.len().max(state + 1), None);
         if column[state].replace(answer).is_none() {
             self.basis[state].suffixes.push(suffix);
+            self.basis[state].sketch.note((suffix, answer));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn ask(&mut self, teacher: &mut Teacher<'_>, state: StateId, suffix: usize) -> Result<bool> {
-        if let Some(answer) = self.known(state, suffix) {
-            return Ok(answer);
-        }
+        self.known(state, suffix).map_or_else(|| self.learn(teacher, state, suffix), Ok)
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, teacher: &mut Teacher<'_>, state: StateId, suffix: usize) -> Result<bool> {
         let answer = teacher.ask(&[&self.basis[state as usize].access, &self.suffixes[suffix]])?;
         self.note(state, (suffix, answer));
         Ok(answer)
@@ -81,13 +106,14 @@ impl LSharp {
     /// to it already. One whose answers are not all known would cost more questions.
     fn separator(&self, candidates: &[StateId]) -> usize {
         let known = &self.basis[candidates[0] as usize].suffixes;
+        let total: u32 = candidates.iter().map(|&state| self.weights[state as usize]).sum();
         let balance = |&suffix: &usize| {
-            let mut weights = [0, 0];
+            let (answers, mut accepted) = (&self.answers[suffix][..], 0);
             for &state in candidates.iter().rev() {
-                weights[usize::from(self.known(state, suffix)?)] +=
-                    2 * self.basis[state as usize].arrivals + 1;
+                accepted +=
+                    u32::from((*answers.get(state as usize)?)?) * self.weights[state as usize];
             }
-            Some((weights[0].min(weights[1]), std::cmp::Reverse(suffix)))
+            Some((accepted.min(total - accepted), std::cmp::Reverse(suffix)))
                 .filter(|balance| balance.0 > 0)
         };
         let parts_two = |&&suffix: &&usize| {
@@ -114,7 +140,8 @@ impl LSharp {
             let (suffix, mut kept) = (self.separator(candidates), 0);
             let answer =
                 teacher.ask(&[&self.basis[source].access, &[symbol], &self.suffixes[suffix]])?;
-            self.frontier[transition].get_or_insert_default().push((suffix, answer));
+            self.frontier[transition].push((suffix, answer));
+            self.sketches[transition].note((suffix, answer));
             for at in 0..candidates.len() {
                 candidates[kept] = candidates[at];
                 kept += usize::from(self.ask(teacher, candidates[at], suffix)? == answer);
@@ -122,7 +149,7 @@ impl LSharp {
             candidates.truncate(kept);
         }
         self.hypothesis.next[transition] = candidates[0];
-        self.basis[candidates[0] as usize].arrivals += 1;
+        self.weights[candidates[0] as usize] += 2;
         Ok(())
     }
 
@@ -135,7 +162,8 @@ impl LSharp {
     ) -> Result<()> {
         let (new, empty, mut candidates) =
             (self.basis.len() as StateId, self.place(&[]), Vec::new());
-        self.basis.push(State { access, suffixes: Vec::new(), arrivals: 1 });
+        self.basis.push(State { access, ..State::default() });
+        self.weights.push(3);
         observations.into_iter().for_each(|observation| self.note(new, observation));
         let accepting = self.ask(teacher, new, empty)?;
         self.hypothesis.accepting.push(accepting);
@@ -150,22 +178,26 @@ impl LSharp {
             }
         }
         for transition in 0..self.frontier.len() {
-            let Some(own) = &self.frontier[transition] else { continue };
+            if self.sketches[transition].is_apart(self.basis[new as usize].sketch) {
+                continue;
+            }
+            let own = &self.frontier[transition];
             let mut apart =
                 own.iter().any(|&(suffix, answer)| self.known(new, suffix) == Some(!answer));
-            for at in 0..if apart { 0 } else { own.len() } {
-                let (suffix, answer) = self.frontier[transition].as_deref().unwrap_or_default()[at];
+            for at in 0..own.len() {
+                let (suffix, answer) = self.frontier[transition][at];
                 apart = apart || self.ask(teacher, new, suffix)? != answer;
             }
             if !apart {
                 let old = self.hypothesis.next[transition];
-                self.basis[old as usize].arrivals -= 1;
+                self.weights[old as usize] -= 2;
                 candidates.splice(.., [old, new]);
                 self.identify(teacher, transition, &mut candidates)?;
             }
         }
         for _ in 0..self.hypothesis.symbols {
-            self.frontier.push(Some(Vec::with_capacity(8)));
+            self.frontier.push(Vec::with_capacity(8));
+            self.sketches.push(Sketch::default());
             self.hypothesis.next.push(0);
             candidates.splice(.., 0..=new);
             self.identify(teacher, self.frontier.len() - 1, &mut candidates)?;
@@ -203,9 +235,10 @@ impl Learner for LSharp {
                 &mut self.hypothesis.next[transition],
                 self.basis.len() as StateId,
             );
-            self.basis[old as usize].arrivals -= 1;
+            self.weights[old as usize] -= 2;
             self.note(old, (rest, !truth));
-            let mut observations = self.frontier[transition].take().unwrap_or_default();
+            self.sketches[transition] = Sketch::FULL;
+            let mut observations = std::mem::take(&mut self.frontier[transition]);
             observations.push((rest, truth));
             self.promote(
                 teacher,

@@ -18,8 +18,9 @@ def library(job: str, path: Path) -> Any:
 
 def incremental(bench: Bench) -> None:
     times = library("incremental", bench.unpack("abbadingo/train.a.gz"))
-    header("One at a time, s", "Anew after each, s", "Ratio", "The same DFA")
-    row(times["stepwise"], times["anew"], times["anew"] / times["stepwise"], times["same"])
+    header("One at a time, s", "Anew after each, s", "Ratio", "In one batch, s", "The same DFA")
+    stepwise, anew = times["stepwise"], times["anew"]
+    row(stepwise, anew, anew / stepwise, times["batched"], times["same"])
 
 
 def random_target(bench: Bench, states: int, symbols: int) -> Path:

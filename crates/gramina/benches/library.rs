@@ -13,9 +13,9 @@ use serde_json::json;
 fn incremental(path: &Path) -> Result<serde_json::Value> {
     let (options, control) =
         (Options { incremental: true, ..Options::default() }, Control::default());
-    let (mut builder, mut learner, mut last) =
-        (SampleBuilder::new(None), None::<Incremental>, None);
-    let (mut stepwise, mut anew) = (0.0, 0.0);
+    let (mut builder, mut learners, mut last) =
+        (SampleBuilder::new(None), None::<[Incremental; 2]>, None);
+    let (mut stepwise, mut batched, mut anew) = (0.0, 0.0, 0.0);
     Input::open(path, &ReadOptions::default())?.read(|record| {
         builder.add(record)?;
         // Sorting the strings into a sample is not counted against learning anew.
@@ -23,17 +23,25 @@ fn incremental(path: &Path) -> Result<serde_json::Value> {
         let start = Instant::now();
         let model = last.insert(learn(&sample, &options, &control)?);
         anew += start.elapsed().as_secs_f64();
+        let Some([eager, lazy]) = &mut learners else {
+            learners = Some([Incremental::resume(model)?, Incremental::resume(model)?]);
+            return Ok(());
+        };
         let start = Instant::now();
-        match &mut learner {
-            Some(learner) => learner.add(record).map(|_| learner.settle())?,
-            None => learner = Some(Incremental::resume(model)?),
-        }
+        eager.add(record)?;
+        eager.settle();
         stepwise += start.elapsed().as_secs_f64();
+        let start = Instant::now();
+        lazy.add(record)?;
+        batched += start.elapsed().as_secs_f64();
         Ok(())
     })?;
-    let same =
-        learner.zip(last).is_some_and(|(mut learner, last)| learner.model().dfa() == last.dfa());
-    Ok(json!({"stepwise": stepwise, "anew": anew, "same": same}))
+    let ([mut eager, mut lazy], last) = learners.zip(last).expect("an input holds a string");
+    let start = Instant::now();
+    lazy.settle();
+    batched += start.elapsed().as_secs_f64();
+    let same = eager.model().dfa() == last.dfa() && lazy.model().dfa() == last.dfa();
+    Ok(json!({"stepwise": stepwise, "batched": batched, "anew": anew, "same": same}))
 }
 
 fn query(path: &Path) -> Result<serde_json::Value> {

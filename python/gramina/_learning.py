@@ -74,6 +74,8 @@ def query(
     """
     effort = _native.Effort(seed, 1, time_limit, None)
     if isinstance(oracle, Model):
+        if set(options) - {"method"} or answers is not None:
+            raise UsageError("a DFA is asked exactly, so of the options only `method` applies")
         return Model(_native.query_target(oracle._native, to_json(options), effort))
     if alphabet is None:
         raise UsageError("to ask a function, give its alphabet")

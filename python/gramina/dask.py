@@ -51,6 +51,8 @@ def _by_case(
     table: Any, reading: Mapping[str, Any], model: Model | None = None
 ) -> tuple[Any, dict[str, Any]]:
     """The table with each case in one partition, and options that read all partitions alike."""
+    if table.index.name not in (None, *table.columns):
+        table = table.reset_index()
     heads = (table.partitions[at].head(1) for at in range(table.npartitions))
     if (head := next((head for head in heads if len(head)), None)) is None:
         raise DataError("the table holds no strings")

@@ -6,6 +6,7 @@ parameter left at `None` is chosen by the library, and `sample_weight` is a coun
 
 from __future__ import annotations
 
+import json
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, DensityMixin, OutlierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ._data import Data, Reading, label
+from ._data import Data, Reading, flat, is_table, label, strings
 from ._errors import DataError
 from ._learning import learn
 from ._model import Model
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 __all__ = ["AnomalyDetector", "DFAClassifier", "SequenceClassifier", "SequenceDensity"]
+
+
+def _seed(state: Any) -> Any:
+    return state.randint(2**31) if isinstance(state, np.random.RandomState) else state
 
 
 class _Estimator(BaseEstimator):  # type: ignore[misc]
@@ -37,12 +42,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def _learn(self, X: Data, y: Any, counts: Any, **fixed: Any) -> Model:
         options = self.get_params() | fixed
         seed, jobs = options.pop("random_state"), options.pop("n_jobs")
-        if isinstance(seed, np.random.RandomState):
-            seed = seed.randint(2**31)
         options |= options.pop("reading") or {}
-        return learn(
-            X, y, counts, seed=seed, threads=jobs if jobs and jobs > 0 else None, **options
-        )
+        threads = jobs if jobs and jobs > 0 else None
+        return learn(X, y, counts, seed=_seed(seed), threads=threads, **options)
 
     def _fitted(self) -> tuple[Model, Reading]:
         check_is_fitted(self)
@@ -52,10 +54,14 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
 class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     classes_: NDArray[Any]
 
-    def _keep(self, model: Model, y: Any, known: Any = None) -> Self:
+    def _keep(self, model: Model, X: Any, y: Any, known: Any = None) -> Self:
         """The model spells labels as text, and predictions must be of the type that `y` has."""
-        values = [np.unique(part) for part in (y, known) if part is not None]
-        spelled = {label(value): value for part in values for value in part.tolist()}
+        if y is None and is_table(X):
+            column = json.loads(strings(X, self.reading or {}).columns())["label"]
+            y = X.get(column)
+        values = (value for part in (y, known) if part is not None for value in set(flat(part)))
+        spelled = {label(value): value for value in values}
+        spelled.pop(None, None)
         kind = type(next(iter(spelled.values()), ""))
 
         def value(name: str) -> Any:
@@ -114,18 +120,22 @@ class DFAClassifier(_Classifier):
         model = self._learn(X, y, sample_weight, method=method)
         if model.kind != "dfa":
             raise DataError(f"{method} does not learn a DFA")
-        return self._keep(model, y)
+        return self._keep(model, X, y)
 
     def partial_fit(
         self, X: Data, y: Any = None, classes: Any = None, sample_weight: Any = None
     ) -> Self:
-        if not hasattr(self, "model_"):
-            return self._keep(
-                self._learn(X, y, sample_weight, method=None, incremental=True), y, classes
+        if hasattr(self, "model_"):
+            model = self.model_.update(X, y, sample_weight, **self.reading or {})
+            return self._keep(model, X, y, self.classes_)
+        model = self._learn(X, y, sample_weight, method=None, incremental=True)
+        unseen = set(map(label, flat([] if classes is None else classes))) - set(model.labels)
+        if unseen and model.info["accepts_and_rejects"]:
+            raise DataError(
+                f"the first labels mean positive and negative, which leaves no room for "
+                f"{', '.join(sorted(map(str, unseen)))}; start with a string of every class"
             )
-        return self._keep(
-            self.model_.update(X, y, sample_weight, **self.reading or {}), y, self.classes_
-        )
+        return self._keep(model, X, y, classes)
 
 
 class SequenceClassifier(_Classifier):
@@ -147,7 +157,7 @@ class SequenceClassifier(_Classifier):
         self.n_jobs = n_jobs
 
     def fit(self, X: Data, y: Any = None, sample_weight: Any = None) -> Self:
-        return self._keep(self._learn(X, y, sample_weight, method="classifier"), y)
+        return self._keep(self._learn(X, y, sample_weight, method="classifier"), X, y)
 
 
 class _Probabilistic(_Estimator):
@@ -181,8 +191,11 @@ class _Probabilistic(_Estimator):
         self.n_jobs = n_jobs
 
     def fit(self, X: Data, y: Any = None, sample_weight: Any = None) -> Self:
-        """`y` is not used."""
-        self.model_ = self._learn(X, None, sample_weight, method=self.method or "pdfa")
+        """Neither `y` nor a `DataFrame`'s labels are used."""
+        reading: Reading = {"label_column": "none"} if is_table(X) else {}
+        reading.update(self.reading or {})
+        method = self.method or "pdfa"
+        self.model_ = self._learn(X, None, sample_weight, method=method, reading=reading)
         return self
 
 
@@ -198,8 +211,8 @@ class SequenceDensity(DensityMixin, _Probabilistic):  # type: ignore[misc]
         """The mean of `score_samples`."""
         return float(np.average(self.score_samples(X), weights=sample_weight))
 
-    def sample(self, n_samples: int = 1, random_state: int | None = None) -> list[Any]:
-        return list(self._fitted()[0].sample(n_samples, random_state))
+    def sample(self, n_samples: int = 1, random_state: Any = None) -> list[Any]:
+        return list(self._fitted()[0].sample(n_samples, _seed(random_state)))
 
 
 class AnomalyDetector(OutlierMixin, _Probabilistic):  # type: ignore[misc]

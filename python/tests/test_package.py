@@ -112,6 +112,8 @@ def test_query_keeps_its_answers_when_the_oracle_fails():
 
 
 def test_a_long_call_frees_other_threads_reports_and_stops_on_ctrl_c():
+    # A job that a shell starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     rng, stages = random.Random(0), []
     strings = list({"".join(rng.choices("ab", k=20)) for _ in range(3000)})
 
@@ -182,3 +184,33 @@ def test_the_docs(examples, tmp_path, monkeypatch):
         blocks = re.findall(r"```python\n(.*?)```", (examples.parent / page).read_text(), re.DOTALL)
         assert blocks
         exec("\n".join(blocks), {"__name__": "__main__"})
+
+
+EVENTS = {"case": [2, 2, 1, 1], "activity": [7, 8, 7, 9], "timestamp": [2, 1, 3, 4]}
+
+
+def test_a_table_reads_the_same_however_pandas_holds_it():
+    log = pd.DataFrame(EVENTS)
+    expected = gramina.learn(log, method="ppta").export("json")
+    for table in (log.set_index("case"), log.set_index(["timestamp", "case"]), log.astype(float)):
+        assert gramina.learn(table, method="ppta").export("json") == expected
+
+
+def test_labels_that_are_indexed_by_case_go_with_their_case():
+    log = pd.DataFrame(EVENTS)
+    labels = log.assign(out=["good", "good", "bad", "bad"]).groupby("case").out.first()
+    for y in (labels, labels.rename_axis(None), ["good", "bad"]):
+        assert list(gramina.learn(log, y, method="pta").predict([[8, 7], [7, 9]])) == [
+            "good",
+            "bad",
+        ]
+
+
+def test_what_is_not_strings_is_refused():
+    for data in ({"ab": 10, "b": 5}, [b"ab"], pd.DataFrame({"calls": ["['go', 'x']"]})):
+        with pytest.raises(gramina.DataError):
+            gramina.learn(data)
+    with pytest.raises(gramina.UsageError):
+        gramina.learn(list("abcde"), "label")
+    with pytest.raises(gramina.UsageError):
+        gramina.query(gramina.regex("(aaa)*"), max_states=1)

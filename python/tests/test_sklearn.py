@@ -94,3 +94,13 @@ def test_anomalies(examples):
         "order-308",
         "order-310",
     ]
+
+
+def test_labels_come_in_any_usual_form():
+    table = pd.DataFrame({"text": ["a", "aa", "b", "bb"], "label": [1, 1, 0, 0]})
+    assert DFAClassifier().fit(table).score(table, table.label) == 1
+    assert list(DFAClassifier().fit(table.text, table[["label"]]).classes_) == [0, 1]
+    assert list(DFAClassifier().fit(["a", "b", "c"], ["x", None, "y"]).classes_) == ["x", "y"]
+    assert AnomalyDetector().fit(table).model_.info["strings"] == 4
+    with pytest.raises(ValueError, match="every class"):
+        DFAClassifier().partial_fit(["a"], [1], classes=[-1, 1])

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use gramina::eval::expectations;
 use gramina::format::{self, Export, Output, View, text};
 use gramina::learn::Incremental;
-use gramina::model::{Detector, Judge, Sampler};
+use gramina::model::{Cursor, Detector, Judge, Sampler};
 use gramina::{Control, Error, Record, Symbol};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
@@ -50,6 +50,10 @@ impl Model {
                 ((event < alphabet.unknown()).then(|| alphabet.name(event).into()), p)
             })
             .collect()
+    }
+
+    fn cursor(&self) -> gramina::Result<Box<dyn Cursor + '_>> {
+        Ok(self.0.automaton.distribution().ok_or_else(|| self.lacks("probabilities"))?.cursor())
     }
 
     fn lacks(&self, what: &str) -> Error {
@@ -152,12 +156,7 @@ impl Model {
     ) -> PyResult<Bound<'py, PyByteArray>> {
         let mut bits = Vec::new();
         Effort::default().run(py, |control| {
-            let mut cursor = self
-                .0
-                .automaton
-                .distribution()
-                .ok_or_else(|| self.lacks("probabilities"))?
-                .cursor();
+            let mut cursor = self.cursor()?;
             self.each(strings, control, |_, string| {
                 bits.extend(cursor.log2_prob(string).to_ne_bytes())
             })
@@ -167,14 +166,7 @@ impl Model {
 
     fn next(&self, py: Python<'_>, strings: &Strings) -> PyResult<Vec<Events>> {
         Effort::default().run(py, |control| {
-            let (mut cursor, mut rows) = (
-                self.0
-                    .automaton
-                    .distribution()
-                    .ok_or_else(|| self.lacks("probabilities"))?
-                    .cursor(),
-                Vec::new(),
-            );
+            let (mut cursor, mut rows) = (self.cursor()?, Vec::new());
             self.each(strings, control, |_, string| {
                 cursor.log2_prob(string);
                 rows.push(self.events(cursor.likeliest(self.0.alphabet.len())));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use gramina::format::{Columns, Input, ReadOptions, clean};
 use gramina::{Control, EMPTY_STRING, Error, Place, Record, Result, Split, Text};
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyString};
+use pyo3::types::{PyBytes, PyInt, PyString};
 
 use crate::error::{DataError, parse};
 use crate::work::Effort;
@@ -75,6 +75,11 @@ impl Strings {
                 texts.push(if text == EMPTY_STRING { "" } else { &text });
                 rows.push((texts.ends.len(), false));
                 continue;
+            }
+            if item.is_instance_of::<PyBytes>() {
+                return Err(DataError::new_err(format!(
+                    "string {number} is bytes; decode it, or make it a list of integers"
+                )));
             }
             for symbol in item.try_iter().map_err(fault)? {
                 let symbol = symbol?;

@@ -81,3 +81,14 @@ fn a_full_disk_leaves_the_old_model_whole() {
         assert_eq!(folder.read("m.json"), "precious");
     }
 }
+
+#[test]
+fn update_splits_strings_as_predict_does() {
+    let folder =
+        Folder::with(&[("short", "+ a\n- b\n"), ("long", "+ ab\n- b\n"), ("more", "+ b a\n")]);
+    folder.ok("learn short --incremental -o m.json");
+    folder.ok("update m.json more");
+    assert_eq!(folder.json("eval m.json more")["accuracy"], 1.0);
+    folder.ok("learn long --incremental -o m.json");
+    folder.fails("update m.json more", 1, &["made of words"]);
+}

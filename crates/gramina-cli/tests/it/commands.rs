@@ -202,3 +202,14 @@ fn a_missing_label_is_missing_to_every_command() {
     folder.fails("update m.json x.csv", 1, &["line 4", "no label;"]);
     folder.ok("learn x.csv --noise=10%");
 }
+
+#[test]
+fn drawn_strings_that_look_like_lists_are_read_back() {
+    let folder = Folder::with(&[]);
+    folder.ok("sample (ab|cd)(,(ab|cd))+ -n 20 -o drawn.txt");
+    folder.ok("learn drawn.txt -o m.json");
+    assert_eq!(
+        folder.json("info m.json")["alphabet"],
+        serde_json::json!([",", "a", "b", "c", "d"])
+    );
+}

@@ -8,6 +8,7 @@ mod metrics;
 
 pub use coverage::Coverage;
 pub use divergence::{Estimate, Expectations, expectations};
-pub use folds::{Fold, distinct_folds, folds};
+pub(crate) use folds::distinct_folds;
+pub use folds::{Fold, folds};
 pub use lattice::{Lattice, Quotient};
 pub use metrics::{Confusion, Perplexity};

@@ -166,7 +166,7 @@ impl Columns {
                 }
             };
             return Err(place.error(format_args!(
-                "the columns are {}; name that of {wanted}. If these are data, add a header above them",
+                "the columns are {}; name that of {wanted}. If these are data, add a header above them, or give --format lines for bare strings",
                 header.list(0..names.len())
             )));
         }

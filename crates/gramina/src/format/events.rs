@@ -210,9 +210,9 @@ impl Log {
                 }
             }
             let second = |at: usize| self.moments[readings[0]][events[at] as usize].0;
-            if let Some((period, turn, missing)) = case.scale.cycle()
+            if let Some((span, turn, missing)) = case.scale.cycle()
                 && !events.is_sorted()
-                && second(events.len() - 1) - second(0) > period / 2
+                && second(events.len() - 1) - second(0) > span
             {
                 return Err(Place { file, line: case.line }.error(format_args!(
                     "this case may pass {turn}; add the {missing}, or give --time-column none to keep the file's order"

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::columns::key;
+use super::lists::Lists;
 use super::source::Source;
 use super::{Columns, Dates, counted, csv, fasta, jsonl, lines, title, xes};
 use crate::{Error, Record, Result, quoted};
@@ -80,7 +81,7 @@ impl Format {
                 }
                 (None, Self::Lines) if !options.queries && title::is_title(&head) => {
                     return refuse(&format!(
-                        "starts with {}, which seems to be a title; remove it, or give --format lines to keep it as a string",
+                        "starts with {}, which may be a title; if so remove it, and if not give --format lines",
                         quoted(&head[0])
                     ));
                 }
@@ -151,8 +152,12 @@ impl Input {
     pub fn read(self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<Columns> {
         let Self { source, format, options } = self;
         let (name, mut empty, mut used) = (source.name.clone(), true, Columns::default());
+        // JSON has lists of its own, so a text there is meant as one.
+        let doubted = options.format.is_none() && !options.queries && format != Format::Jsonl;
+        let mut lists = doubted.then(Lists::default);
         let each = |record: Record<'_>| {
             empty = false;
+            lists.iter_mut().for_each(|lists| lists.add(record));
             each(record)
         };
         match format {
@@ -182,6 +187,6 @@ impl Input {
                 }
             )));
         }
-        Ok(used)
+        lists.map_or(Ok(()), |lists| lists.check(format)).map(|()| used)
     }
 }

@@ -10,7 +10,7 @@ use super::{Export, att, pautomac_model, regex};
 use crate::{Error, Model, Result};
 
 /// The version of the model file that this release writes, and the newest that it reads.
-pub const VERSION: u64 = 1;
+const VERSION: u64 = 1;
 const FORMAT: &str = "gramina";
 
 #[derive(Serialize, Deserialize)]

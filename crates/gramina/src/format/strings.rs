@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::Format;
+use super::lists::SEPARATORS;
 use super::table::{cell, is_formula};
 use crate::{ACCEPT, Class, EMPTY_STRING, Error, Model, Result, Split, Symbol};
 
@@ -32,7 +33,9 @@ impl<'a> StringWriter<'a> {
         // A line of these may look like one of another format.
         let in_lines = in_cells
             && !symbols.any(|name| {
-                matches!(name, "+" | "-" | "?") || name.starts_with(['>', '"', ',', ';'])
+                matches!(name, "+" | "-" | "?")
+                    || name.starts_with(['>', '"'])
+                    || SEPARATORS.iter().any(|mark| name.contains(mark))
             });
         let formula = model
             .alphabet

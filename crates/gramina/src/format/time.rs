@@ -67,11 +67,12 @@ impl Scale {
         matches!(self, Self::Yearless | Self::Local | Self::Zoned)
     }
 
-    /// If it starts over: after how many seconds, when, and what would tell the rounds apart.
+    /// If it starts over: the most seconds that a case may safely span, when it starts over, and
+    /// what would tell the rounds apart.
     pub fn cycle(self) -> Option<(i64, &'static str, &'static str)> {
         match self {
-            Self::Clock => Some((86_400, "midnight", "dates")),
-            Self::Yearless => Some((366 * 86_400, "the new year", "years")),
+            Self::Clock => Some((12 * 3600, "midnight", "dates")),
+            Self::Yearless => Some((90 * 86_400, "the new year", "years")),
             _ => None,
         }
     }
@@ -156,6 +157,14 @@ impl Fields {
                         + 60 * i32::from(minutes.parse::<u8>().ok()?);
                     fields.offset = Some(if first == '-' { -seconds } else { seconds });
                 }
+                // In 25 Mar 14.05, the hour has passed for the year.
+                '.' if fields.month.is_some()
+                    && fields.count == 2
+                    && !fields.after_clock
+                    && text[1..].starts_with(|c: char| c.is_ascii_digit()) =>
+                {
+                    return None;
+                }
                 'a'..='z' | 'A'..='Z' => fields.scan_word(take(text, u8::is_ascii_alphabetic))?,
                 ' ' | '-' | '/' | '.' | ',' | ':' | '_' | '年' | '月' | '日' => {
                     if fields.count == 1 {
@@ -169,9 +178,14 @@ impl Fields {
         Some(fields)
     }
 
+    /// How many of the day, the month and the year it has.
+    fn parts(&self) -> usize {
+        self.count + usize::from(self.month.is_some())
+    }
+
     fn scan_number(&mut self, text: &mut &str) -> Option<()> {
         let first = digits(text);
-        let complete = self.count + usize::from(self.month.is_some()) == 3;
+        let complete = self.parts() == 3;
         self.after_clock = complete || (first.len() <= 2 && text.starts_with(':'));
         if !self.after_clock {
             let (year, rest) = first.split_at(if first.len() == 8 { 4 } else { first.len() });
@@ -218,10 +232,18 @@ impl Fields {
     fn stamp(self) -> Option<Stamp> {
         let ([hour, minute, second], nanos) = self.clock.unwrap_or_default();
         let hour = self.afternoon.map_or(hour, |afternoon| hour % 12 + 12 * i32::from(afternoon));
+        let timed = self.clock.is_some();
         let dates = match (self.month, &self.numbers[..self.count]) {
-            (None, []) if self.clock.is_some() => [(1970, 1, 1); 3],
-            // In a leap year, every day exists.
-            (Some(m), &[(d, 1 | 2)]) => [(2000, m, d); 3],
+            (None, []) if timed => [(1970, 1, 1); 3],
+            // Without a time, Mar-25 may be a month of 2025. In a leap year, every day exists.
+            (Some(m), &[(d, 1 | 2)]) if timed => [(2000, m, d); 3],
+            (None, &[(d, 1 | 2), (m, 1 | 2)]) if timed && self.separator == '.' => {
+                [(2000, m, d); 3]
+            }
+            (None, &[(a, 1 | 2), (b, 1 | 2)]) if timed => [(2000, b, a), (2000, a, b), NO_DATE],
+            // What stands for the year may be an hour.
+            _ if !timed && self.afternoon.is_some() => return None,
+            (Some(_), &[_, (..1600 | 2200.., 3 | 4)]) => return None,
             (Some(m), &[(y, 4), (d, _)] | &[(d, _), (y, _)]) => [(y, m, d); 3],
             (None, &[(y, 4), (m, _), (d, _)]) => [(y, m, d); 3],
             (None, &[(d, _), (m, _), (y, _)]) if self.separator == '.' => [(y, m, d); 3],
@@ -250,7 +272,7 @@ impl Fields {
         let readings = dates.map(|date| if date == dates[0] { first } else { read(date) });
         let scale = match self.offset {
             _ if self.count == 0 => Scale::Clock,
-            _ if self.count == 1 => Scale::Yearless,
+            _ if self.parts() == 2 => Scale::Yearless,
             Some(_) => Scale::Zoned,
             None => Scale::Local,
         };
@@ -287,7 +309,18 @@ mod tests {
                 "{text}"
             );
         }
-        for text in ["yesterday", "2024-13-01", "31/31/2024", "2024-03-25 25:00", "nan", "1 2"] {
+        for text in [
+            "Mar-25",
+            "Mar 25 11 AM",
+            "25 Mar 14.05",
+            "Mar 25 0900",
+            "yesterday",
+            "2024-13-01",
+            "31/31/2024",
+            "2024-03-25 25:00",
+            "nan",
+            "1 2",
+        ] {
             assert_eq!(Stamp::parse(text), None, "{text}");
         }
     }

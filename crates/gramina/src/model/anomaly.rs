@@ -11,7 +11,7 @@ use super::{Automaton, Cursor, Model, Profiles, Sampler};
 use crate::{Control, Error, Result, Sample, Symbol};
 
 /// The share of normal strings that may be flagged, unless the user gives another.
-pub const FALSE_ALARMS: f64 = 0.002;
+const FALSE_ALARMS: f64 = 0.002;
 /// The score of an impossible event. No smoothed one comes near it.
 const IMPOSSIBLE: f64 = 1000.0;
 /// The events to draw from a model that has no calibration.

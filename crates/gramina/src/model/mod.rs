@@ -22,7 +22,8 @@ mod training;
 
 use serde::{Deserialize, Serialize};
 
-pub use anomaly::{Calibration, Detector, FALSE_ALARMS, Finding, check_false_alarms};
+pub(crate) use anomaly::check_false_alarms;
+pub use anomaly::{Calibration, Detector, Finding};
 pub use automaton::{Automaton, Kind};
 pub(crate) use classifier::normalise;
 pub use classifier::{Classifier, Family, Judge};

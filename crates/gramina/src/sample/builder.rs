@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::lists::Lists;
 use super::{MAX_CLASSES, MAX_EVENTS, Row, Sample, Store};
 use crate::alphabet::Interner;
 use crate::classes::{is_missing, key};
@@ -35,8 +34,7 @@ impl<'a> Record<'a> {
 pub struct SampleBuilder {
     /// Open until a string shows a space. Till then, each string is held as one word.
     split: Option<Split>,
-    /// Kept unless the user has said how strings split.
-    lists: Option<Lists>,
+
     names: Interner,
     labels: Interner,
     symbols: Vec<Symbol>,
@@ -49,15 +47,12 @@ pub struct SampleBuilder {
 impl SampleBuilder {
     /// Without `split`, strings split into words if any has a space inside, else into characters.
     pub fn new(split: Option<Split>) -> Self {
-        Self { split, lists: split.is_none().then(Lists::default), ..Self::default() }
+        Self { split, ..Self::default() }
     }
 
     pub fn add(&mut self, Record { place, label, text, count, .. }: Record<'_>) -> Result<()> {
         if count == 0 {
             return Ok(());
-        }
-        if let (Some(lists), Text::Plain(text)) = (&mut self.lists, text) {
-            lists.add(place, text);
         }
         let start = self.symbols.len();
         for name in text.symbols(self.split.unwrap_or(Split::Words)) {
@@ -90,7 +85,7 @@ impl SampleBuilder {
         if self.rows.is_empty() {
             return Err(Error::Data("there are no strings to learn from".into()));
         }
-        self.lists.as_ref().map_or(Ok(()), Lists::check)?;
+
         if self.split.is_none() {
             self.split_words_into_chars()?;
         }

@@ -1,7 +1,6 @@
 //! The strings that a learner sees.
 
 mod builder;
-mod lists;
 
 use std::sync::Arc;
 

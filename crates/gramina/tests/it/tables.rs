@@ -243,13 +243,19 @@ fn a_header_or_a_title_is_not_taken_for_a_string() {
     fails("x.csv", "payload\nabb\nba\nbb\n", &["line 1", "\"payload\"", "--sequence-column"]);
     fails("x.csv", "calls\nopen close\nopen read close\nopen read\n", &["\"calls\""]);
     fails("x.csv", "\"a b\"\n\"b a\"\n", &["line 1", "add a header"]);
-    for title in ["# from Monday", "Strings:", "Good strings"] {
-        fails("x.txt", &format!("{title}\nabb\nba\nbb\n"), &[title, "title", "--format lines"]);
+    for title in ["# from Monday\n# run 4", "Strings:", "good strings", "Sequences"] {
+        fails(
+            "x.txt",
+            &format!("{title}\nabb\nba\nbb\n"),
+            &[&title[..8], "title", "--format lines"],
+        );
     }
     fails("x.json", "{\"format\":\"gramina\",\"version\":1}", &["is a model"]);
-    for strings in
-        ["login logout\nopen close\nopen\nclose open\n", "open close\nopen\nclose\nopen\n"]
-    {
+    for strings in [
+        "login logout\nopen close\nopen\nclose open\n",
+        "read write\nopen\nopen\nopen\n",
+        "#ffcc00\n#123456\n#654321\n#112233\n",
+    ] {
         assert_eq!(read("x.txt", strings).len(), 4);
     }
     assert_eq!(read("x.csv", "abba\nab\nba\nbb\n").len(), 4);
@@ -257,23 +263,24 @@ fn a_header_or_a_title_is_not_taken_for_a_string() {
 
 #[test]
 fn commas_between_symbols_are_not_taken_for_symbols() {
-    use gramina::Sample;
+    let lists = "open,read,close\nopen,close,\nopen,read,read\n";
     for separator in [",", ", ", ";", " | ", " -> "] {
-        let lists = ["open,read,close", "open,close", "open,read,read"]
-            .map(|list| list.replace(',', separator));
-        let message = Sample::unlabelled(&lists).unwrap_err().to_string();
-        assert!(message.contains("line 1") && message.contains(separator.trim()), "{message}");
+        fails("x.txt", &lists.replace(',', separator), &["line 1", separator.trim(), "lists"]);
     }
+    fails("x.txt", "['up', 'up', 'down']\n['up', 'down']\n", &["lists"]);
+    fails("x.csv", "sequence\n\"up,up,down\"\n\"up,down\"\n", &["lists", "--format csv"]);
     for strings in
-        [["a,b", "b,a", "a,a"], ["1,000", "1,000,000", "12"], ["Well, yes", "No, sir", "Ah, no"]]
+        ["a,b,a\nb,a\na,a\n", "1,000\n1,000,000\n12\n", "Hi, world\nHi, there\nHi, world\n"]
     {
-        assert!(Sample::unlabelled(&strings).is_ok());
+        assert_eq!(read("x.txt", strings).len(), 3);
     }
 }
 
 #[test]
 fn dates_without_a_year_order_events() {
     let log = "case,activity,logged\n1,b,Mar  1 08:00:00\n1,a,Feb 29 23:00:00\n";
-    assert_eq!(read("x.csv", log), ["1 ×1: a|b"]);
+    for log in [log.into(), log.replace("Mar  1", "03-01").replace("Feb 29", "02-29")] {
+        assert_eq!(read("x.csv", log), ["1 ×1: a|b"]);
+    }
     fails("x.csv", "case,activity,time\n1,a,Dec 31 23:00\n1,b,Jan 1 01:00\n", &["new year"]);
 }

@@ -304,3 +304,22 @@ fn a_trace_ends_in_the_model_and_its_reasons_fit_its_verdicts() {
         }
     }
 }
+
+#[test]
+fn epsilon_and_anchors_mean_what_they_say() {
+    let accepts = |model: &Model, text: &str| model.dfa().unwrap().accepts(&model.encode(text));
+    assert!(accepts(&regex("open (ε|read) close").unwrap(), "open close"));
+    assert!(accepts(&regex("^a$|^(b|ε)c$").unwrap(), "c"));
+    for pattern in ["a^b", "a$b", "(^a)*", "a \\d+"] {
+        assert!(regex(pattern).is_err(), "{pattern}");
+    }
+    for strings in [["αε", "βε", "αβε"], ["a ε", "b ε", "ε a"]] {
+        let model = learn(&Sample::unlabelled(&strings).unwrap(), Method::Pta);
+        let pattern = Export::Regex.render(&model, View::default()).unwrap();
+        assert_eq!(
+            regex(pattern.trim()).unwrap().counterexample(&model).unwrap(),
+            None,
+            "{pattern}"
+        );
+    }
+}

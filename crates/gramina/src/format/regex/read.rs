@@ -6,8 +6,9 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 use super::WORD_END;
 use crate::alphabet::Interner;
+use crate::error::require;
 use crate::model::{Automaton, Nfa, StateId};
-use crate::{Alphabet, Error, Model, Result, Split, Symbol, printable, quoted};
+use crate::{Alphabet, EMPTY_STRING, Error, Model, Result, Split, Symbol, printable, quoted};
 
 /// The most transitions between the symbols of an expression.
 const MAX_TRANSITIONS: usize = 2_000_000;
@@ -31,17 +32,27 @@ pub fn regex(pattern: &str) -> Result<Model> {
     }
     let (mut words, split) = (
         Interner::default(),
-        if outside_classes(pattern.trim()).any(|c| c == ' ') { Split::Words } else { Split::Chars },
+        if outside_classes(pattern.trim()).any(|(_, c)| c == ' ') {
+            Split::Words
+        } else {
+            Split::Chars
+        },
     );
-    if split == Split::Words && outside_classes(pattern).any(|c| c == '[') {
+    if split == Split::Words && outside_classes(pattern).any(|(_, c)| c == '[') {
         return Err(fault(
             &"its spaces make its symbols words, and [ ] is a class of characters; write a space between characters as \\x20",
         ));
     }
     let text = if split == Split::Words {
         replace_words(&pattern.replace(WORD_END, " "), &mut words)
+            .ok_or_else(|| fault(&"its spaces make its symbols words, and an escape such as \\d is a class of characters"))?
     } else {
-        pattern.trim().replace('ε', "()")
+        // The two have the same length, so no place moves.
+        let mut text = pattern.trim().to_owned();
+        for (at, c) in outside_classes(pattern.trim()).filter(|&(_, c)| c == 'ε') {
+            text.replace_range(at..at + c.len_utf8(), "()");
+        }
+        text
     };
     // `\d` and `\w` mean what they do in ASCII: all of Unicode's would make hundreds of symbols.
     let text = text
@@ -72,10 +83,10 @@ pub fn regex(pattern: &str) -> Result<Model> {
     Ok(Model { split, ..Model::new("regex", alphabet, Automaton::Dfa(dfa))? })
 }
 
-/// The characters that are neither escaped nor inside a class.
-fn outside_classes(pattern: &str) -> impl Iterator<Item = char> {
+/// The characters that are neither escaped nor inside a class, with their places.
+fn outside_classes(pattern: &str) -> impl Iterator<Item = (usize, char)> {
     let (mut escaped, mut inside) = (false, false);
-    pattern.chars().filter(move |&c| {
+    pattern.char_indices().filter(move |&(_, c)| {
         let plain = !std::mem::replace(&mut escaped, false);
         let outside = plain && !inside;
         match c {
@@ -93,25 +104,32 @@ fn too_large() -> Error {
     ))
 }
 
-/// Puts one character for each word, and drops the spaces.
-fn replace_words(pattern: &str, words: &mut Interner) -> String {
+/// Puts one character for each word, and drops the spaces. `None` if it escapes a letter.
+fn replace_words(pattern: &str, words: &mut Interner) -> Option<String> {
     let (mut out, mut word, mut chars) = (
         String::new(),
         String::new(),
         pattern.replace("(?:", "(").chars().chain([' ']).collect::<Vec<_>>().into_iter(),
     );
+    let mut escaped = false;
     while let Some(c) = chars.next() {
         match c {
-            '\\' => match chars.next() {
-                Some('x') => word.extend(
-                    u8::from_str_radix(&chars.by_ref().take(2).collect::<String>(), 16)
-                        .map(char::from),
-                ),
-                escaped => word.extend(escaped),
-            },
+            '\\' => {
+                escaped = true;
+                word.push(match chars.next()? {
+                    form @ ('x' | 'u') => {
+                        let digits: String =
+                            chars.by_ref().take(if form == 'x' { 2 } else { 4 }).collect();
+                        char::from_u32(u32::from_str_radix(&digits, 16).ok()?)?
+                    }
+                    c => Some(c).filter(|c| !c.is_ascii_alphanumeric())?,
+                });
+            }
             ' ' | '(' | ')' | '|' | '*' | '+' | '?' | '{' | '[' | ']' | '.' | '^' | '$' => {
-                if !word.is_empty() {
-                    out.extend(char::from_u32(PRIVATE + words.intern(&std::mem::take(&mut word))));
+                match (&*std::mem::take(&mut word), std::mem::take(&mut escaped)) {
+                    ("", _) => {}
+                    (EMPTY_STRING, false) => out += "()",
+                    (word, _) => out.extend(char::from_u32(PRIVATE + words.intern(word))),
                 }
                 out.extend((c != ' ').then_some(c));
                 if c == '{' {
@@ -121,7 +139,7 @@ fn replace_words(pattern: &str, words: &mut Interner) -> String {
             _ => word.push(c),
         }
     }
-    out
+    Some(out)
 }
 
 /// The ranges of characters that a class holds.
@@ -164,11 +182,21 @@ struct Part {
     first: Vec<StateId>,
     last: Vec<StateId>,
     optional: bool,
+    /// Whether it holds a `^`, and a `$`.
+    opens: bool,
+    closes: bool,
 }
 
 impl Part {
     fn empty() -> Self {
         Self { optional: true, ..Self::default() }
+    }
+
+    /// Fails if a symbol would come before a `^` or after a `$`.
+    fn may_precede(&self, next: &Self) -> Result<()> {
+        let inside =
+            (next.opens && !self.last.is_empty()) || (self.closes && !next.first.is_empty());
+        require(!inside, "a regular expression here can have ^ and $ only at its ends")
     }
 }
 
@@ -196,7 +224,7 @@ impl Positions {
         self.symbols.push(symbols);
         self.rows.push(BTreeSet::new());
         let state = vec![self.rows.len() as StateId - 1];
-        Ok(Part { first: state.clone(), last: state, optional: false })
+        Ok(Part { first: state.clone(), last: state, ..Part::default() })
     }
 
     fn link(&mut self, sources: &[StateId], targets: &[StateId]) -> Result<()> {
@@ -211,6 +239,7 @@ impl Positions {
     }
 
     fn then(&mut self, a: Part, b: Part) -> Result<Part> {
+        a.may_precede(&b)?;
         self.link(&a.last, &b.first)?;
         // The longer list is kept, or many optional parts would take quadratic time.
         let union = |x: Vec<StateId>, y: Vec<StateId>| {
@@ -222,13 +251,17 @@ impl Positions {
             first: if a.optional { union(a.first, b.first) } else { a.first },
             last: if b.optional { union(a.last, b.last) } else { b.last },
             optional: a.optional && b.optional,
+            opens: a.opens || b.opens,
+            closes: a.closes || b.closes,
         })
     }
 
     fn add(&mut self, hir: &Hir) -> Result<Part> {
         self.spend(1)?;
         match hir.kind() {
-            HirKind::Empty | HirKind::Look(Look::Start | Look::End) => Ok(Part::empty()),
+            HirKind::Empty => Ok(Part::empty()),
+            HirKind::Look(Look::Start) => Ok(Part { opens: true, ..Part::empty() }),
+            HirKind::Look(Look::End) => Ok(Part { closes: true, ..Part::empty() }),
             HirKind::Look(_) => Err(Error::Model(
                 "a regular expression here can have no \\b or other assertion".into(),
             )),
@@ -248,7 +281,10 @@ impl Positions {
                 let part = self.add(sub)?;
                 all.first.extend(part.first);
                 all.last.extend(part.last);
-                Ok(Part { optional: all.optional || part.optional, ..all })
+                all.optional |= part.optional;
+                all.opens |= part.opens;
+                all.closes |= part.closes;
+                Ok(all)
             }),
             HirKind::Repetition(repetition) => {
                 // From the last copy back, so that each optional one holds the rest: a(a(a)?)?
@@ -256,6 +292,7 @@ impl Positions {
                 (0..copies).rev().try_fold(Part::empty(), |rest, copy| {
                     let part = self.add(&repetition.sub)?;
                     if repetition.max.is_none() && copy + 1 == copies {
+                        part.may_precede(&part)?;
                         self.link(&part.last, &part.first)?;
                     }
                     let part = self.then(part, rest)?;

@@ -54,12 +54,10 @@ impl Regex {
     /// Any one of `names`. A word brings the space after it.
     fn any_of(names: &[&str], split: Split) -> Self {
         let escape = |name: &&str| -> String {
-            let spell = |c: char| {
-                if c.is_control() || c == ' ' {
-                    format!("\\x{:02x}", u32::from(c))
-                } else {
-                    c.into()
-                }
+            let spell = |c: char| match c {
+                'ε' => "\\u03b5".into(),
+                c if c.is_control() || c == ' ' => format!("\\x{:02x}", u32::from(c)),
+                c => c.to_string(),
             };
             regex_syntax::escape(name).chars().map(spell).collect()
         };

@@ -68,13 +68,13 @@ impl Incremental {
         let Some(label) = self.classes.given(label) else {
             return Err(place.error("this string has no label; mark it with + or -, or give its file as --accept or --reject"));
         };
-        let mut names = self.alphabet.split(text, self.split);
-        if let (Text::Plain(text), true) =
-            (text, names.contains(&" ") && self.alphabet.symbol(" ") == self.alphabet.unknown())
-        {
-            names = text.split_ascii_whitespace().collect();
-        }
-        if self.split == Split::Chars && names.iter().any(|name| name.chars().count() > 1) {
+        // Until a string has two symbols, nothing says whether they are words or characters.
+        let spaced = matches!(text, Text::Plain(text) if text.contains(' '))
+            && self.alphabet.symbol(" ") == self.alphabet.unknown();
+        let open = || self.learner.examples.iter().all(|example| example.0.len() < 2);
+        let split = if spaced && open() { Split::Words } else { self.split };
+        let names = self.alphabet.split(text, split);
+        if split == Split::Chars && (spaced || names.iter().any(|name| name.chars().count() > 1)) {
             return Err(place.error("this string is made of words, but the model's are made of characters; learn it again with --symbols words"));
         }
         let class = match (self.classes.class(label), &self.classes) {
@@ -104,6 +104,7 @@ impl Incremental {
         if count == 0 {
             return Ok(0);
         }
+        self.split = split;
         // The first string of a class says how its label is spelled.
         match &mut self.classes {
             Classes::Named(known) => {

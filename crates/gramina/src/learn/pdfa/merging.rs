@@ -11,9 +11,10 @@ use crate::{Control, Sample};
 
 /// The most states that `pdfa` looks for.
 pub(super) const READABLE: usize = 500;
-/// The work that the search by Bayesian evidence may do on the held-out folds together, and again
-/// on the whole sample. Four times as much lowers the perplexity by at most about 2%.
+/// The work that the search by Bayesian evidence may do on each fold, and again on the whole
+/// sample. Much more makes logs of long traces slow, and gains about 1% in perplexity.
 pub(super) const EVIDENCE_WORK: u64 = 15_000_000;
+/// The work that [`quick`] may do.
 const QUICK_WORK: u64 = 60_000_000;
 
 /// The PDFA that a method makes of a tree, and whether the merging ran to its end. `None` if it

@@ -60,9 +60,7 @@ impl Tuner<'_> {
     fn attempt(&self, setting: Setting, control: &Control) -> Option<Attempt> {
         let learn = |(Fold { train, .. }, (tree, _)): (&Fold, &(PrefixTree, Markov))| match setting
         {
-            Setting::Evidence => {
-                by_evidence(train, None, EVIDENCE_WORK / self.folds.len().min(4) as u64, control)
-            }
+            Setting::Evidence => by_evidence(train, None, EVIDENCE_WORK, control),
             Setting::Level(method, level) => {
                 let alpha = alpha_at(method, level, train);
                 let (pdfa, finished) = merge(method, alpha, tree, self.max_states, control)?;

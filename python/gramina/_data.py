@@ -38,12 +38,14 @@ def columns(reading: Mapping[str, Any]) -> dict[str, Any]:
     return {k.removesuffix("_column"): v for k, v in named.items()}
 
 
-def strings(data: Any, reading: Mapping[str, Any], model: Any = None) -> _native.Strings:
-    """Strings to learn from or, with a `model`, to apply that to."""
+def strings(
+    data: Any, reading: Mapping[str, Any], model: Any = None, learning: bool = False
+) -> _native.Strings:
+    """Strings to learn from or, with a `model` that is not `learning`, to apply that to."""
     if unknown := set(reading) - set(Reading.__annotations__):
         raise UsageError(f"there is no option {', '.join(sorted(unknown))}")
     options = {k: v for k, v in reading.items() if not k.endswith("_column")}
-    options |= {"columns": columns(reading), "queries": model is not None}
+    options |= {"columns": columns(reading), "queries": model is not None and not learning}
     options["learned"] = model.info.get("columns") if model else None
     if isinstance(data, str | os.PathLike):
         return _native.Strings.file(data, to_json(options))
@@ -119,7 +121,7 @@ def _each(values: Any, data: Any, read: _native.Strings) -> list[Any]:
 def examples(
     data: Any, labels: Any, counts: Any, reading: Mapping[str, Any], model: Any = None
 ) -> _native.Strings:
-    read = strings(data, reading, model)
+    read = strings(data, reading, model, learning=True)
     if labels is not None:
         labels = _each(labels, data, read)
         spellings = {value: label(value) for value in set(labels)}

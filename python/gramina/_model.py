@@ -151,7 +151,10 @@ class Model:
 
     def export(self, to: str, max_edges: int | None = None) -> str:
         """The model in a format such as "json", "svg", "html", "dot" or "regex"."""
-        return self._native.render(to, max_edges)
+        text, lost = self._native.render(to, max_edges)
+        if lost:
+            warnings.warn(f"{to} cannot hold the model's {lost}", stacklevel=2)
+        return text
 
     def save(
         self, path: str | os.PathLike[str], to: str | None = None, max_edges: int | None = None

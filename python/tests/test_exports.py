@@ -104,6 +104,14 @@ def test_openfst_probabilities(tmp_path, walks, options):
     )
 
 
+def test_a_symbol_may_be_called_unknown(tmp_path):
+    model = gramina.learn([["(unknown)", "a"], ["a"]], method="hmm", states=2)
+    model.save(tmp_path / "m.att")
+    assert [openfst(tmp_path, [name]) for name in ("(unknown)", "((unknown))")] == pytest.approx(
+        -math.log(2) * model.log2_prob([["(unknown)"], ["new"]]), rel=1e-5
+    )
+
+
 def test_openfst_verdicts(tmp_path, awkward):
     awkward.save(tmp_path / "m.att")
     assert [openfst(tmp_path, s) for s in (AWKWARD, AWKWARD[:3])] == [0, math.inf]
@@ -159,6 +167,8 @@ def test_a_format_says_what_it_cannot_hold(tmp_path, walks):
     model = gramina.learn(walks)
     with pytest.warns(match="smoothing"):
         model.save(tmp_path / "m.att")
+    with pytest.warns(match="smoothing"):
+        model.export("att")
     with pytest.raises(gramina.UsageError, match="only Markov chains"):
         model.export("arpa")
     with pytest.raises(gramina.LimitError, match="longer than"):

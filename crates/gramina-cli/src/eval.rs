@@ -40,7 +40,7 @@ pub struct Eval {
 impl Eval {
     pub fn run(self) -> Result<()> {
         let model = load(&self.model)?;
-        let input = self.reading.queries(&self.input, &model)?;
+        let input = self.reading.tests(&self.input, &model)?;
         let (text, object) = match (Judge::new(&model.automaton), model.automaton.distribution()) {
             (Some(judge), _) => accuracy(&model, judge, input)?,
             (_, Some(distribution)) => perplexity(&model, distribution, input)?,

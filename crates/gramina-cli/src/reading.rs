@@ -51,14 +51,14 @@ impl Reading {
         }
     }
 
-    /// Opens strings to learn from or, with a `model`, to apply that to.
-    fn open(&self, path: &Path, model: Option<&Model>) -> Result<Input> {
+    /// Opens strings, with the columns of any `model` that they are for.
+    fn open(&self, path: &Path, model: Option<&Model>, queries: bool) -> Result<Input> {
         let learned = model.map(|model| model.training.columns.clone()).unwrap_or_default();
         Input::open(
             path,
             &ReadOptions {
                 format: self.format,
-                queries: model.is_some(),
+                queries,
                 columns: self.columns(),
                 dates: self.dates,
                 learned,
@@ -66,13 +66,21 @@ impl Reading {
         )
     }
 
-    /// Opens strings to apply a model to, and says so if some fields will not be read as symbols.
+    /// Opens strings that each get an answer.
     pub fn queries(&self, path: &Path, model: &Model) -> Result<Input> {
-        let input = self.open(path, Some(model))?;
+        self.open(path, Some(model), true).inspect(|input| self.announce(input))
+    }
+
+    /// Opens strings to measure a model on.
+    pub fn tests(&self, path: &Path, model: &Model) -> Result<Input> {
+        self.open(path, Some(model), false).inspect(|input| self.announce(input))
+    }
+
+    /// Says so if some fields will not be read as symbols.
+    fn announce(&self, input: &Input) {
         if self.format.is_none() && input.format() != Format::Lines {
             note(format_args!("Reading {} as {}", input.name(), input.format()));
         }
-        Ok(input)
     }
 }
 
@@ -128,7 +136,7 @@ impl Examples {
             given == own || polar.class(given).is_some_and(|class| polar.class(own) == Some(class))
         };
         for (path, given) in self.files() {
-            let input = self.reading.open(path, model)?;
+            let input = self.reading.open(path, model, false)?;
             let how = format!("{} as {}", input.name(), input.format());
             let columns = input.read(|record| match (given, polar.given(record.label)) {
                 (Some(given), Some(own)) if !agree(given, own) => Err(Error::Data(format!(

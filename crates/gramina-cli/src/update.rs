@@ -33,6 +33,8 @@ pub struct Update {
 
 impl Update {
     pub fn run(mut self) -> Result<()> {
+        #[cfg(unix)]
+        let _turn = self.model.is_file().then(|| take_turn(&self.model));
         let old = load(&self.model)?;
         let mut learner = Incremental::resume(&old)?;
         if !self.writing.files()?.iter().any(|&(_, export)| export == Export::Json) {
@@ -59,5 +61,20 @@ impl Update {
         let model = learner.model();
         self.writing.write(&model, &[])?;
         self.writing.tell(&overview(&model))
+    }
+}
+
+/// Waits for other updates of the file, as the last to write would drop the others' examples. An
+/// error is left for reading or writing to report.
+#[cfg(unix)]
+fn take_turn(path: &std::path::Path) -> std::io::Result<std::fs::File> {
+    use std::os::unix::fs::MetadataExt;
+    loop {
+        let file = std::fs::File::options().read(true).write(true).open(path)?;
+        file.lock()?;
+        // The update that had the lock may have put a new file in this one's place.
+        if file.metadata()?.ino() == path.metadata()?.ino() {
+            return Ok(file);
+        }
     }
 }

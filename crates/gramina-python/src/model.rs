@@ -87,9 +87,16 @@ impl Model {
         text::facts(&self.0).to_string()
     }
 
-    fn render(&self, py: Python<'_>, to: &str, max_edges: Option<usize>) -> PyResult<String> {
+    /// Returns the text, and the part of the model that the format cannot hold, if any.
+    fn render(
+        &self,
+        py: Python<'_>,
+        to: &str,
+        max_edges: Option<usize>,
+    ) -> PyResult<(String, Option<&'static str>)> {
         let export: Export = choice("a format", to)?;
-        Effort::default().run(py, |_| export.render(&self.0, View { max_edges, ..View::default() }))
+        let view = View { max_edges, ..View::default() };
+        Effort::default().run(py, |_| Ok((export.render(&self.0, view)?, export.loses(&self.0))))
     }
 
     /// Returns the part of the model that the format cannot hold, if any.

@@ -150,6 +150,7 @@ pub struct Alphabet {
     interner: Interner,
     /// The most words in a name.
     words: usize,
+    unknown_name: String,
 }
 
 impl Alphabet {
@@ -161,7 +162,11 @@ impl Alphabet {
             interner.intern(name);
         }
         let words = interner.names.iter().map(|name| name.split_ascii_whitespace().count()).max();
-        Self { interner, words: words.unwrap_or(1) }
+        let mut unknown_name = String::from("(unknown)");
+        while interner.get(&unknown_name).is_some() {
+            unknown_name = format!("({unknown_name})");
+        }
+        Self { interner, words: words.unwrap_or(1), unknown_name }
     }
 
     pub fn len(&self) -> usize {
@@ -179,6 +184,11 @@ impl Alphabet {
     /// The one symbol that stands for everything outside the alphabet.
     pub fn unknown(&self) -> Symbol {
         self.len() as Symbol
+    }
+
+    /// What exports call that symbol: a name that no other has.
+    pub(crate) fn unknown_name(&self) -> &str {
+        &self.unknown_name
     }
 
     /// The symbol called `name`, or [`Self::unknown`].

@@ -92,3 +92,25 @@ fn update_splits_strings_as_predict_does() {
     folder.ok("learn long --incremental -o m.json");
     folder.fails("update m.json more", 1, &["made of words"]);
 }
+
+#[test]
+fn updates_at_once_keep_every_example() {
+    let folder = Folder::with(&[("first", "+ ab\n- b\n"), ("rest", "- a\n- aa\n- ba\n+ bab\n")]);
+    folder.ok("learn first --incremental -o m.json");
+    folder.shell(
+        r#"for s in "- a" "- aa" "- ba" "+ bab"; do
+            (sleep 0.2; printf '%s\n' "$s") | gramina update m.json - &
+        done; wait"#,
+    );
+    folder.ok("learn first rest --incremental -o whole.json");
+    assert_eq!(folder.read("m.json"), folder.read("whole.json"));
+}
+
+#[test]
+fn a_title_is_neither_an_example_nor_a_test() {
+    let folder = Folder::with(&[("first", "+ ab\n- b\n"), ("more", "Strings:\nabb\nba\nbb\n")]);
+    folder.ok("learn first --incremental -o m.json");
+    folder.fails("update m.json --accept more", 1, &["may be a title"]);
+    folder.fails("eval m.json more", 1, &["may be a title"]);
+    assert_eq!(folder.rows("predict m.json more", "").len(), 4);
+}

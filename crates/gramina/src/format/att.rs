@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::listing::{UNKNOWN, listing, plain};
+use super::listing::{listing, plain};
 use super::source::Source;
 use crate::alphabet::Interner;
 use crate::error::quoted;
@@ -129,9 +129,7 @@ pub(super) fn write(model: &Model) -> Result<String> {
 
 /// The symbol table that goes with [`write`].
 pub(super) fn write_symbols(model: &Model) -> String {
-    let unknown = Some(UNKNOWN).filter(|name| {
-        model.automaton.table().is_none() && model.alphabet.symbol(name) == model.alphabet.unknown()
-    });
+    let unknown = model.automaton.table().is_none().then(|| model.alphabet.unknown_name());
     let words = model.alphabet.names().chain(unknown).map(|name| word(name, &EPSILON));
     ["<eps>".into()]
         .into_iter()

@@ -3,7 +3,7 @@
 use strum::VariantNames;
 
 use super::columns::{Columns, key};
-use super::time::{Moment, Scale, Stamp};
+use super::time::{Moment, Scale, Stamp, is_day_and_month, month};
 use crate::alphabet::Interner;
 use crate::sample::MAX_EVENTS;
 use crate::{Error, Place, Record, Result, Text, quoted};
@@ -58,6 +58,8 @@ pub(super) struct Log {
     ruled_out: [Option<u64>; 3],
     /// The first date whose readings differ.
     doubtful: Option<(u64, String)>,
+    /// Whether some timestamp is unlike 25.03, which shows that those like it are numbers.
+    plain: bool,
 }
 
 pub(super) fn stamp(place: Place<'_>, time: &str) -> Result<Stamp> {
@@ -88,6 +90,7 @@ impl Log {
             )));
         }
         let stamp = stamp(place, event.time)?;
+        self.plain = self.plain || !(event.time.is_empty() || is_day_and_month(event.time));
         let id = self.ids.intern(event.case);
         if id as usize == self.cases.len() {
             self.cases.push(Case { line: place.line, scale: stamp.scale, label: None, events: 0 });
@@ -209,7 +212,13 @@ impl Log {
                     )));
                 }
             }
-            let second = |at: usize| self.moments[readings[0]][events[at] as usize].0;
+            let moment = |event: &u32| self.moments[readings[0]][*event as usize];
+            if !self.plain && !events.iter().map(moment).map(month).is_sorted() {
+                return Err(Place { file, line: case.line }.error(format_args!(
+                    "this case's timestamps may be numbers or days and months, and the order of events depends on it; add the years or a third decimal, or give --time-column none to keep the file's order"
+                )));
+            }
+            let second = |at: usize| moment(&events[at]).0;
             if let Some((span, turn, missing)) = case.scale.cycle()
                 && !events.is_sorted()
                 && second(events.len() - 1) - second(0) > span

@@ -96,7 +96,8 @@ impl Format {
 pub struct ReadOptions {
     /// Told from the first lines if not given.
     pub format: Option<Format>,
-    /// Whether a model is to be applied to the strings, and not learned from them.
+    /// Whether each string gets an answer of its own. A title is then seen for what it is, and an
+    /// odd first string is no reason to refuse the file.
     pub queries: bool,
     pub columns: Columns,
     pub dates: Option<Dates>,

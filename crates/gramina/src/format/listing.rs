@@ -5,9 +5,6 @@ use std::borrow::Cow;
 use crate::model::{Automaton, Kind, Pdfa, Pnfa, Transition};
 use crate::{ACCEPT, Error, Model, Result, Symbol};
 
-/// The name of the symbol that stands for all unseen ones.
-pub(super) const UNKNOWN: &str = "(unknown)";
-
 /// One state. Smoothing is not shown.
 #[derive(Clone, Debug, Default)]
 pub struct Listed<'a> {
@@ -36,7 +33,11 @@ pub struct Edge<'a> {
 /// The states of a model. A mixture or a classifier has none of its own.
 pub fn listing(model: &Model) -> Result<Vec<Listed<'_>>> {
     let name = |symbol: Symbol| {
-        if symbol == model.alphabet.unknown() { UNKNOWN } else { model.alphabet.name(symbol) }
+        if symbol == model.alphabet.unknown() {
+            model.alphabet.unknown_name()
+        } else {
+            model.alphabet.name(symbol)
+        }
     };
     let edge = |target: u32, symbol: Option<Symbol>, probability| Edge {
         target: target as usize,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::listing::{UNKNOWN, listing, plain};
+use super::listing::{listing, plain};
 use crate::{Model, Result, printable};
 
 /// A different identifier for each name. The prefix keeps it from being a keyword.
@@ -31,7 +31,7 @@ pub(super) fn write(model: &Model) -> Result<String> {
     let unknown = states
         .iter()
         .flat_map(|state| &state.edges)
-        .find_map(|edge| edge.symbol.filter(|&name| name == UNKNOWN));
+        .find_map(|edge| edge.symbol.filter(|&name| name == model.alphabet.unknown_name()));
     let symbols = identifiers("sym", model.alphabet.names().chain(unknown));
     let (end, mut out) = (states.len(), String::new());
     if model.automaton.distribution().is_none() {

@@ -98,6 +98,19 @@ impl Stamp {
     }
 }
 
+/// Whether a number, such as 25.03, could as well be a day and a month.
+pub(super) fn is_day_and_month(text: &str) -> bool {
+    let within = |part: &str, last: u8| {
+        part.len() == 2 && part.parse().is_ok_and(|n: u8| (1..=last).contains(&n))
+    };
+    text.split_once('.').is_some_and(|(day, month)| within(day, 31) && within(month, 12))
+}
+
+/// The month of such a number.
+pub(super) fn month((_, billionths): Moment) -> u32 {
+    (billionths + 5_000_000) / 10_000_000
+}
+
 fn number(text: &str) -> Option<Moment> {
     if let Ok(whole) = text.parse() {
         return Some((whole, 0));

@@ -212,6 +212,11 @@ fn events_are_ordered_by_the_right_column_or_not_at_all() {
     );
     fails("x.csv", "case,activity,day,time\n1,a,1,17:00\n", &["\"1 17:00\""]);
     fails("x.csv", "case,activity,time\n1,a,23:59\n1,b,00:01\n", &["midnight"]);
+    fails("x.csv", "case,activity,time\n1,a,25.03\n1,b,01.04\n", &["days and months"]);
+    for [a, b] in [["01.03", "25.03"], ["25.03", "26.04"], ["10.04", "25.030"], ["10.40", "25.03"]]
+    {
+        assert_eq!(read("x.csv", format!("case,activity,time\n1,b,{b}\n1,a,{a}\n")), ["1 ×1: a|b"]);
+    }
 }
 
 #[test]

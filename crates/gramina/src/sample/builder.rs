@@ -34,7 +34,6 @@ impl<'a> Record<'a> {
 pub struct SampleBuilder {
     /// Open until a string shows a space. Till then, each string is held as one word.
     split: Option<Split>,
-
     names: Interner,
     labels: Interner,
     symbols: Vec<Symbol>,
@@ -85,7 +84,6 @@ impl SampleBuilder {
         if self.rows.is_empty() {
             return Err(Error::Data("there are no strings to learn from".into()));
         }
-
         if self.split.is_none() {
             self.split_words_into_chars()?;
         }

@@ -73,11 +73,9 @@ impl Trial {
     }
 
     pub fn cost(&self, kind: Kind) -> usize {
-        let each = self.folds.iter().flat_map(|(classes, held_out)| {
-            classes.iter().map(|class| kind.cost(class)).map(move |cost| (cost, held_out))
-        });
+        let each = self.folds.iter().flat_map(|fold| &fold.0).map(|class| kind.cost(class));
         let sizes = self.folds.first().map_or(0, |fold| fold.1.size());
-        each.fold(0, |sum, ((learning, reading), _)| {
+        each.fold(0, |sum, (learning, reading)| {
             sum.saturating_add(learning).saturating_add(reading * sizes)
         })
     }

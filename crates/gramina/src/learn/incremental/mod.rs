@@ -84,7 +84,7 @@ impl Incremental {
             }
             _ => return Err(place.error(format_args!("the model has no label {}", quoted(label)))),
         };
-        let string: Vec<_> = names.iter().map(|name| self.alphabet.symbol(name)).collect();
+        let mut string: Vec<_> = names.iter().map(|name| self.alphabet.symbol(name)).collect();
         if let Some((_, known, times)) =
             self.places.get(&string).map(|&at| &mut self.learner.examples[at])
         {
@@ -119,8 +119,8 @@ impl Incremental {
         }
         if string.contains(&self.alphabet.unknown()) {
             self.widen(&names)?;
+            string = names.iter().map(|name| self.alphabet.symbol(name)).collect();
         }
-        let string: Vec<_> = names.iter().map(|name| self.alphabet.symbol(name)).collect();
         self.places.insert(string.clone(), self.learner.examples.len());
         Ok(self.learner.absorb((string, class, count)))
     }

@@ -41,6 +41,12 @@ struct Attempt {
     bits: f64,
 }
 
+impl Attempt {
+    fn states(&self) -> usize {
+        self.automata[0].table().state_count()
+    }
+}
+
 /// A fold, with what every attempt on it needs.
 struct PreparedFold<'a> {
     fold: &'a Fold,
@@ -80,7 +86,7 @@ impl<'a> Tuner<'a> {
     pub fn try_evidence(&mut self, control: &Control) -> Option<usize> {
         let control = &control.quiet();
         let attempt = self.attempt(None, |part| by_evidence(&part.fold.train, None, control))?;
-        let states = attempt.automata[0].table().state_count();
+        let states = attempt.states();
         self.offer(attempt);
         Some(states)
     }
@@ -171,9 +177,12 @@ impl<'a> Tuner<'a> {
 
     /// Records an attempt, and keeps it if it is the best.
     fn offer(&mut self, attempt: Attempt) {
+        let states = attempt.states();
         let chosen = self.best.as_ref().is_none_or(|best| {
-            // A level is picked from many by these very strings, so evidence wins a near tie.
-            let margin = if best.test.is_none() { WORTHWHILE_BITS } else { 0.0 };
+            // A level is picked from many by these very strings, so evidence wins a near tie. The
+            // larger its rival, the more that one's score is a matter of luck.
+            let growth = (states as f64 / best.states() as f64).max(1.0);
+            let margin = if best.test.is_none() { WORTHWHILE_BITS * growth.powi(2) } else { 0.0 };
             attempt.bits < best.bits - margin
         });
         let name = match attempt.test {
@@ -182,7 +191,6 @@ impl<'a> Tuner<'a> {
             }
             None => "Bayesian evidence".into(),
         };
-        let states = attempt.automata[0].table().state_count();
         HeldOutScore { name, states, bits: attempt.bits }.record(&mut self.tried, chosen);
         if chosen {
             self.best = Some(attempt);

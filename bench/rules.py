@@ -1,4 +1,4 @@
-"""Whether the default search finds simple rules, and whether its estimate of accuracy is true.
+"""Whether the default learner finds simple rules, and whether its estimate of accuracy is true.
 
 Each problem is a small target and a skewed way to draw strings. Its test strings are drawn in the
 same way as its training strings, and are new.
@@ -14,7 +14,7 @@ from accuracy import count_of
 from harness import Bench, header, row
 
 # Problems take their seeds from here on. No default was tuned on these seeds.
-FIRST_SEED = 5000
+FIRST_SEED = 7000
 RANDOM_TARGETS = 100
 PATTERN_TARGETS = 30
 COIN_TARGETS = 12
@@ -190,14 +190,14 @@ def write_examples(path: Path, examples: list[tuple[str, str]]) -> Path:
 
 
 def solve(bench: Bench, problem: Problem, *, runs_exact: bool) -> Outcome:
-    """Learns by the default search, and prints a row."""
+    """Learns with the defaults, and prints a row."""
     train = write_examples(bench.scratch / "train.csv", problem.train)
     test = write_examples(bench.scratch / "test.csv", problem.test)
-    bench.learn(train, "-m", "search")
+    bench.learn(train)
     info = bench.info()
     accuracy = bench.evaluate(test)["accuracy"]
     estimate = info["estimated_accuracy"]
-    guessing = info["verdict"]["guessing"]
+    guessing = (info.get("verdict") or info["cross_validation"])["guessing"]
     exact = None
     # Nothing can be more than the margin above an accuracy that is within it of 1.
     if runs_exact and accuracy < 1 - ACCURACY_MARGIN:

@@ -17,14 +17,18 @@ const CLEAR_STANDARD_ERRORS: f64 = 2.5;
 
 /// How the DFAs that `learn` makes label the strings held out from each. `None` if one was not
 /// finished, or there is no string to spare.
+///
+/// A sample that has too few strings is dealt again, up to `max_deals` times. That evens out the luck
+/// of each fold's DFA, but the strings then count more than once.
 pub(crate) fn cross_validate(
     sample: &Sample,
+    max_deals: u64,
     control: &Control,
     learn: impl Fn(&Sample) -> Option<Dfa> + Sync,
 ) -> Option<Confusion> {
     let wanted = (PARTS as usize * ENOUGH_STRINGS).div_ceil(sample.examples().len());
-    let folds: Vec<Fold> =
-        distinct_folds(sample, PARTS, &mut control.rng(0)).take(wanted).collect();
+    let deal = |stream| distinct_folds(sample, PARTS, &mut control.rng(stream));
+    let folds: Vec<Fold> = (0..max_deals).flat_map(deal).take(wanted).collect();
     let dfas: Vec<Dfa> = folds.par_iter().map(|fold| learn(&fold.train)).collect::<Option<_>>()?;
     // Where a string has several labels, only their counts say which is right.
     let counts_repeats = sample.check_consistent().is_err();

@@ -27,12 +27,15 @@ const LUCKY_BITS: f64 = 4.0;
 /// A fold has done about as well as the search if it saves this share of the bits that its DFA saves.
 const MATCHING_SAVINGS: f64 = 0.8;
 
+/// How often a small sample is dealt into folds.
+const MAX_DEALS: u64 = 4;
+
 /// How the best DFA of `search` does on held-out strings. `None` if that could not be measured.
 pub(super) fn estimate(search: &AnytimeSearch<'_>, control: &Control) -> Option<Confusion> {
     let best = search.best.as_ref()?;
     let beam = search.beam(NARROW, control.allowed(SIDE_WORK));
     let shares = told_shares(search, best);
-    cross_validate(search.problem.sample, control, |train| {
+    cross_validate(search.problem.sample, MAX_DEALS, control, |train| {
         let problem = Problem::new(search.problem.assumption, train);
         if shares.is_empty() {
             return Some(problem.solve(beam, None, control).scored?.dfa);

@@ -58,7 +58,7 @@ pub(super) fn try_walks(sample: &Sample, greedy: &Dfa, control: &Control) -> Wal
 }
 
 fn by_labels(sample: &Sample, control: &Control) -> Option<Confusion> {
-    cross_validate(sample, control, |train| {
+    cross_validate(sample, 1, control, |train| {
         let (dfa, finished) = edsm(train, &control.quiet());
         finished.then_some(dfa)
     })
@@ -72,7 +72,7 @@ fn by_walks(sample: &Sample, control: &Control) -> Option<Confusion> {
         max_states: usize::MAX,
         max_work: (WORK_PER_EVENT * sample.size() as u64).min(control.allowed(SIDE_WORK)),
     };
-    cross_validate(sample, control, |train| {
+    cross_validate(sample, 1, control, |train| {
         Some(Problem::new(Assumption::Walks, train).solve(greedy, None, control).scored?.dfa)
     })
 }

@@ -52,6 +52,7 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     "baum-welch": pautomac.baum_welch,
     "anomalies": spoiled.anomalies,
     "faults": spoiled.faults,
+    "scrambled": spoiled.scrambled,
     "copies": spoiled.copies,
     "promises": spoiled.promises,
     "chromosomes": jobs.chromosomes,

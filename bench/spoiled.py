@@ -175,3 +175,19 @@ def faults(bench: Bench) -> None:
             roc_auc_score(truth, count_vector_scores(train, test)),
         ]
         row(log, *(f"{auc:.4f}" for auc in aucs))
+
+
+def scrambled(bench: Bench) -> None:
+    """Finding cases whose events are shuffled, with none or 1% of those in training."""
+    header("Log", "Scrambled in training", "Found, %", "False alarms, %")
+    for log in PROCESS_LOGS:
+        rng = random.Random(SEED)
+        traces = traces_of(bench, log)
+        rng.shuffle(traces)
+        cut = round(TRAINING_SHARE * len(traces))
+        shuffled = [rng.sample(trace, len(trace)) for trace in traces]
+        faulty = [new for new, old in zip(shuffled[cut:], traces[cut:], strict=True) if new != old]
+        for dirty in (0, round(DIRT * cut)):
+            learn(bench, shuffled[:dirty] + traces[dirty:cut])
+            result = measure(bench, traces[cut:], faulty)
+            row(log, dirty, 100 * result["recall"], 100 * result["false_alarms"])

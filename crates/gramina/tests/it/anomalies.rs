@@ -5,6 +5,7 @@ use gramina::learn::{Learner, Method, Options, OutlierSearch, PdfaLearner};
 use gramina::model::Reason;
 use gramina::{Control, Model, Place, Record, Rng, Sample, SampleBuilder, Setting, Text};
 use rand::RngExt;
+use rand::seq::SliceRandom;
 
 use crate::common::*;
 
@@ -100,6 +101,35 @@ fn anomalies_in_training_are_set_aside_and_still_found() {
     // A user who knows better can lower the rate.
     let strict = Detector::new(&model, Some(0.0001)).unwrap();
     assert!(!strict.score(&model.encode(&dirt[0])).anomalous);
+}
+
+/// Steps in a fixed order, with ever rarer detours, so that the surprises have no gap.
+fn process(rng: &mut Rng) -> String {
+    let mut events = Vec::new();
+    for step in 0..10 {
+        events.push(step);
+        for back in 1..=step {
+            if rng.random_bool(0.05 * 0.4f64.powi(back)) {
+                events.push(step - back);
+            }
+        }
+    }
+    events.iter().map(|step| format!("s{step}")).collect::<Vec<_>>().join(" ")
+}
+
+fn scrambled(rng: &mut Rng) -> String {
+    let string = process(rng);
+    let mut events: Vec<&str> = string.split(' ').collect();
+    events.shuffle(rng);
+    events.join(" ")
+}
+
+#[test]
+fn scrambled_cases_among_rare_variants_do_not_hide_their_like() {
+    let dirty = sample(&[&draw(5, 1_500, process), &draw(6, 15, scrambled)]);
+    let model = PdfaLearner::default().fit(&dirty).unwrap();
+    assert!(share_flagged(&model, &draw(7, 500, scrambled)) > 0.8);
+    assert!(share_flagged(&model, &draw(8, 4_000, process)) < 0.005);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Fits the anomaly score to a sample, from its held-out strings.
 //!
-//! 1. The strings beyond a gap in their surprise are set aside as anomalies.
+//! 1. The strings past the `limits` are set aside as anomalies.
 //! 2. Each signal is divided by the spread of its upper tail in the rest, so that all are on one
 //!    scale.
 //! 3. Some signals are only noise on some data. So faults are planted in copies of the strings, and
@@ -10,13 +10,13 @@
 
 use rand::RngExt;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
-use super::gap::find_gap;
+use super::disorder::Unigram;
+use super::limits::{Suspicion, find_limits};
 use super::presence::Presence;
 use super::profiles::Profiles;
 use super::signals::{Signals, Term, Terms};
-use super::{Calibration, Caution, Origin};
+use super::{Calibration, Origin};
 use crate::model::Automaton;
 use crate::{Control, Example, Rng, Sample, Symbol};
 
@@ -38,39 +38,11 @@ const ORDERLESS_WEIGHT: f64 = 0.5;
 const DISTANCE_FLOOR_QUANTILE: f64 = 0.9;
 const RARITY_FLOOR_QUANTILE: f64 = 0.95;
 
-/// A busy state is taken to have one event in this many. Its rarest event sets the cap on surprise.
-const EVENTS_PER_BUSY_STATE: u64 = 16;
-
-/// Strings that stand apart are set aside whatever they show, if they are at most this share.
-const NEGLIGIBLE_SHARE: f64 = 0.005;
-
-/// How readily training strings are taken for anomalies.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Suspicion {
-    /// The most of the sample that may be set aside.
-    max_share: f64,
-    /// The most that any one fault may occur.
-    max_fault_share: f64,
-    /// The fewest different faults that those strings must show, unless they are a negligible share.
-    min_faults: usize,
-    caution: Caution,
-}
-
-impl Suspicion {
-    /// For a sample that is meant to be normal. One or two rare variants may well be, while
-    /// anomalies go wrong in many ways.
-    pub const OF_TRAINING: Self =
-        Self { max_share: 0.05, max_fault_share: 0.02, min_faults: 3, caution: Caution::HELD_OUT };
-    /// For a user who asks for the odd strings.
-    pub const OF_OUTLIERS: Self =
-        Self { max_share: 0.1, max_fault_share: 0.1, min_faults: 1, caution: Caution::NONE };
-}
-
 /// A held-out string, with its signals.
-struct Measured<'a> {
-    string: &'a [Symbol],
-    signals: Signals,
-    count: u64,
+pub(super) struct Measured<'a> {
+    pub string: &'a [Symbol],
+    pub signals: Signals,
+    pub count: u64,
 }
 
 impl Calibration {
@@ -89,8 +61,9 @@ impl Calibration {
         suspicion: Suspicion,
     ) -> Option<Self> {
         let (profiles, presence) = rayon::join(|| Profiles::of(sample), || Presence::of(sample));
+        let unigram = Some(Unigram::of(sample));
         let mut calibration =
-            Self { profiles, presence, caution: suspicion.caution, ..Self::default() };
+            Self { profiles, presence, unigram, caution: suspicion.caution, ..Self::default() };
         let rng = &mut Control::default().rng(0);
         let mut held_out = Vec::new();
         let mut faulty = Vec::new();
@@ -112,10 +85,12 @@ impl Calibration {
         if held_out.is_empty() {
             return None;
         }
-        let terms = fit_terms(sample, &held_out, &faulty, suspicion);
+        let limits = find_limits(sample, &calibration.presence, &held_out, suspicion);
+        let terms = fit_terms(&held_out, &faulty, limits);
         let aside = held_out.iter().filter(|each| terms.is_past_limit(&each.signals));
         calibration.set_aside = aside.map(|each| each.count).sum();
         calibration.terms = terms;
+        calibration.unigram.take_if(|_| terms.max_disorder.is_none());
         calibration.keep_scores(
             held_out.iter().map(|each| (terms.score(&each.signals), each.count)).collect(),
         );
@@ -155,13 +130,7 @@ fn with_fault(string: &[Symbol], symbols: Symbol, rng: &mut Rng) -> Vec<Symbol> 
     faulty
 }
 
-fn fit_terms(
-    sample: &Sample,
-    held_out: &[Measured<'_>],
-    faulty: &[Signals],
-    suspicion: Suspicion,
-) -> Terms {
-    let limits = find_limits(sample, held_out, suspicion);
+fn fit_terms(held_out: &[Measured<'_>], faulty: &[Signals], limits: Terms) -> Terms {
     let is_normal = |each: &&Measured<'_>| {
         !limits.is_past_limit(&each.signals) && !each.signals.surprise.is_impossible()
     };
@@ -184,45 +153,14 @@ fn fit_terms(
             floor: rarity.quantile(RARITY_FLOOR_QUANTILE),
             ..rarity.term(ORDERLESS_WEIGHT, LEAST_RARITY_SPREAD)
         },
+        max_disorder: None,
         penalty: 0.0,
     };
     terms.penalty = normal.iter().map(|each| terms.score(&each.signals)).fold(0.0, f64::max);
     terms.highest.limit = limits.highest.limit;
     terms.rarity.limit = limits.rarity.limit;
+    terms.max_disorder = limits.max_disorder;
     terms
-}
-
-/// Terms of which only the limits are set, and those only if the strings past them are suspect.
-fn find_limits(sample: &Sample, held_out: &[Measured<'_>], suspicion: Suspicion) -> Terms {
-    let least = -suspicion.max_fault_share.log2();
-    let cap = |chances: u64| (chances as f64).log2();
-    let mut limits = Terms::default();
-    let rarities = held_out.iter().map(|each| (each.signals.rarity.bits, each.count));
-    limits.rarity.limit = find_gap(rarities, least, cap(sample.strings()), suspicion.max_share);
-
-    // The strings past the first limit could have any surprise, and so could fill the second gap.
-    let rest = held_out.iter().filter(|each| !limits.is_past_rarity_limit(&each.signals));
-    let surprises = rest.map(|each| (each.signals.surprise.highest, each.count));
-    let busy_visits = sample.strings().max(sample.events() / EVENTS_PER_BUSY_STATE);
-    limits.highest.limit = find_gap(surprises, least, cap(busy_visits), suspicion.max_share);
-
-    // A fault is a symbol that is rare or missing, or else an unlikely event with the one before it.
-    let mut faults = FxHashSet::default();
-    for Measured { string, signals, .. } in held_out {
-        if limits.is_past_rarity_limit(signals) {
-            faults.insert(vec![signals.rarity.symbol]);
-        } else if limits.is_past_limit(signals) {
-            let position = signals.surprise.position;
-            faults.insert(
-                string[position.saturating_sub(1)..string.len().min(position + 1)].to_vec(),
-            );
-        }
-    }
-    let all: u64 = held_out.iter().map(|each| each.count).sum();
-    let past = held_out.iter().filter(|each| limits.is_past_limit(&each.signals));
-    let share = past.map(|each| each.count).sum::<u64>() as f64 / all as f64;
-    let are_suspect = faults.len() >= suspicion.min_faults || share <= NEGLIGIBLE_SHARE;
-    if are_suspect && share <= suspicion.max_share { limits } else { Terms::default() }
 }
 
 type Signal = fn(&Signals) -> f64;

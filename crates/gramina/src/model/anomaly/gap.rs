@@ -13,15 +13,13 @@ const BEYOND_PER_STRAY: u64 = 4;
 /// The middle of the lowest gap that has no more than `max_share` of the strings beyond it, all with
 /// at least the `least` surprise.
 ///
-/// Each value is a surprise in bits, with its number of strings. Values are cut off at `cap`, the
-/// surprise of what is seen just once: that of what is never seen is only a matter of smoothing.
+/// Each value is a surprise in bits, with its number of strings.
 pub(super) fn find_gap(
     values: impl Iterator<Item = (f64, u64)>,
     least: f64,
-    cap: f64,
     max_share: f64,
 ) -> Option<f64> {
-    let mut values: Vec<(f64, u64)> = values.map(|(bits, count)| (bits.min(cap), count)).collect();
+    let mut values: Vec<(f64, u64)> = values.collect();
     values.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     let mut totals = vec![0];
     for &(_, count) in &values {

@@ -1,13 +1,16 @@
 //! The anomaly score, and the calibration that a model stores for it.
 //!
 //! The score is a weighted sum of `signals`: two from the automaton, one from `profiles` and one from
-//! `presence`. `fit` sets the weights, and sets aside any training strings that lie beyond a `gap`.
+//! `presence`. `fit` sets the weights, and `limits` sets aside the training strings that lie beyond a
+//! `gap`, or that show much `disorder`.
 //!
 //! A score means nothing alone. So learning scores strings that the model has not seen, and the model
 //! keeps those scores: any rate of false alarms then gives a `threshold`.
 
+mod disorder;
 mod fit;
 mod gap;
+mod limits;
 mod presence;
 mod profiles;
 mod signals;
@@ -15,7 +18,8 @@ mod threshold;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::fit::Suspicion;
+use self::disorder::Unigram;
+pub(crate) use self::limits::Suspicion;
 use self::presence::Presence;
 use self::profiles::Profiles;
 pub use self::signals::Reason;
@@ -57,6 +61,9 @@ pub struct Calibration {
     terms: Terms,
     profiles: Profiles,
     presence: Presence,
+    /// Only a limit on disorder needs it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unigram: Option<Unigram>,
 }
 
 /// Whether a string is one of those that the profiles and the presence of symbols were counted on.
@@ -114,8 +121,11 @@ impl Calibration {
         origin: Origin,
     ) -> Signals {
         let own = origin == Origin::Sample;
+        let surprise = Surprise::of(distribution, string, |symbol| self.presence.allowance(symbol));
+        let disorder = |unigram: &Unigram| unigram.disorder(string, surprise.mean);
         Signals {
-            surprise: Surprise::of(distribution, string, |symbol| self.presence.allowance(symbol)),
+            surprise,
+            disorder: self.unigram.as_ref().map_or(0.0, disorder),
             distance: self.profiles.distance(string, own.into()),
             rarity: self.presence.rarity(string, own.into()),
         }

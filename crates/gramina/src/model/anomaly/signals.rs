@@ -69,6 +69,8 @@ pub(crate) struct Signals {
     /// How far its counts of each symbol are from those of normal strings.
     pub distance: f64,
     pub rarity: Rarity,
+    /// How many bits more the model needs for it than the frequencies of its symbols do.
+    pub disorder: f64,
 }
 
 /// Why a string has its score: the signal that is past a gap, or else the one that adds most above
@@ -123,6 +125,9 @@ pub(super) struct Terms {
     pub mean: Term,
     pub distance: Term,
     pub rarity: Term,
+    /// The training strings with more disorder were set aside. It adds nothing else to a score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_disorder: Option<f64>,
     /// Added to the score of a string that is past a limit, to put it above all that are not.
     pub penalty: f64,
 }
@@ -132,7 +137,7 @@ impl Default for Terms {
     fn default() -> Self {
         let none = Term::default();
         let highest = Term { weight: 1.0, ..none };
-        Self { highest, mean: none, distance: none, rarity: none, penalty: 0.0 }
+        Self { highest, mean: none, distance: none, rarity: none, max_disorder: None, penalty: 0.0 }
     }
 }
 
@@ -156,7 +161,9 @@ impl Terms {
     }
 
     pub fn is_past_limit(&self, signals: &Signals) -> bool {
-        self.highest.is_past_limit(signals.surprise.highest) || self.is_past_rarity_limit(signals)
+        self.highest.is_past_limit(signals.surprise.highest)
+            || self.is_past_rarity_limit(signals)
+            || self.max_disorder.is_some_and(|limit| signals.disorder > limit)
     }
 
     pub fn is_past_rarity_limit(&self, signals: &Signals) -> bool {
@@ -165,7 +172,7 @@ impl Terms {
 
     /// The reason for the score of a string of so many `events`.
     pub fn reason(&self, signals: &Signals, events: usize) -> Reason {
-        let Signals { surprise, distance, rarity } = *signals;
+        let Signals { surprise, distance, rarity, .. } = *signals;
         let of_rarity = if rarity.is_missing { Reason::MissingSymbol } else { Reason::RareSymbol };
         if self.is_past_rarity_limit(signals) {
             return of_rarity;

@@ -19,7 +19,7 @@ const BRIEF_SHARE: f64 = 0.2;
 const MAX_RULE_LENGTH: usize = 35;
 const MAX_RULE_SYMBOLS: usize = 64;
 /// A DFA that compresses the sample and mends this share of the mistakes of guessing is the rule.
-const DECISIVE_GAIN: f64 = 0.97;
+const DECISIVE_GAIN: f64 = 0.99;
 /// A brief search whose DFA compresses the sample and mends this share has begun to find one.
 const PROMISING_GAIN: f64 = 0.75;
 /// A DFA that does not compress the sample must be this much more accurate than a classifier.

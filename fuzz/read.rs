@@ -18,8 +18,7 @@ static FILE: LazyLock<String> = LazyLock::new(|| {
 
 fn strings(bytes: Cursor<Vec<u8>>) -> gramina::Result<()> {
     let mut builder = SampleBuilder::new(None);
-    Input::from_reader(&FILE, bytes, &ReadOptions::default())?
-        .read(|record| builder.add(record))?;
+    Input::new(&ReadOptions::default()).reader(&FILE, bytes).read(|record| builder.add(record))?;
     builder.finish().map(drop)
 }
 

@@ -1,7 +1,7 @@
 """Makes models from hmmlearn's and AALpy's objects, by writing the text of a model file."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,7 @@ def from_hmmlearn(hmm: Any, alphabet: Sequence[str], end: float | None = None) -
 
 
 def from_aalpy(automaton: Any) -> Model:
-    """A `Dfa` or a `MooreMachine`. Its inputs and outputs become text."""
+    """A `Dfa` or a `MooreMachine`. Its inputs and outputs are text until `to_aalpy`."""
     from aalpy.automata import Dfa, MooreMachine
 
     if not isinstance(automaton, Dfa | MooreMachine):
@@ -66,7 +66,20 @@ def from_aalpy(automaton: Any) -> Model:
         labels = sorted({str(state.output) for state in states})
         classes = [labels.index(str(state.output)) for state in states]
     table = {"symbols": len(alphabet), "rows": rows}
-    return _model("aalpy", alphabet, {"dfa": {"classes": classes, "table": table}}, labels)
+    model = _model("aalpy", alphabet, {"dfa": {"classes": classes, "table": table}}, labels)
+    model._inputs = _by_text(name for state in states for name in state.transitions)
+    model._outputs = _by_text(state.output for state in states) if labels else {}
+    return model
+
+
+def _by_text(values: Iterable[Any]) -> dict[str, Any]:
+    by_text: dict[str, Any] = {}
+    for value in values:
+        if by_text.setdefault(str(value), value) != value:
+            raise ModelError(
+                f"{value!r} and {by_text[str(value)]!r} are the same as text; rename one"
+            )
+    return by_text
 
 
 def _model(
@@ -79,7 +92,7 @@ def _model(
         "classes": {"named": labels} if labels else {"polar": ["reject", "accept"]},
         "automaton": automaton,
     }
-    return Model(json.dumps({"format": "gramina", "version": 1, "model": model}))
+    return Model(json.dumps({"format": "gramina", "version": 2, "model": model}))
 
 
 def _sparse(matrix: Any) -> list[list[tuple[int, float]]]:

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from . import _native
-from ._data import Data, examples, label_list
+from ._data import Data, Traces, examples
 from ._errors import DataError, UsageError
+from ._labels import label_list
 from ._model import Model
 from ._options import (
     Order,
@@ -21,7 +22,6 @@ from ._options import (
     Symbols,
     Topology,
     Trainer,
-    named_columns,
     to_json,
 )
 from ._results import Finding, findings_from
@@ -63,8 +63,9 @@ def learn(
     """Learns a model, as `gramina learn` does. Whatever is left out is chosen to suit the data.
 
     Args:
-        data: A file's path, strings, lists of tokens, or a pandas table.
+        data: A file's path, strings, lists of tokens, a table, or a list of tables or `Path`s.
         labels: One for each string or, of an event table, each case in order of first appearance.
+            A pandas `Series` is matched by its index.
         counts: How many strings each of those stands for.
         method: Such as "rpni" or "markov". The default is the better of "search" and
             "classifier" for labelled strings, and otherwise "pdfa".
@@ -83,14 +84,12 @@ def learn(
         iterations: Does exactly this many iterations of the trainer.
         false_alarms: The share of normal strings that `Model.detect` may flag.
         normal: The label, or the labels, of the strings to learn a distribution from.
-        symbols: How texts split: "chars", or "words", the default if any has a space inside.
+        symbols: How texts split: "chars", or "words", the default if they have spaces inside.
         seed: The seed of all random choices.
         threads: How many to use. The result does not depend on it.
         time_limit: Returns the best model found in this many seconds.
         progress: `True` shows how far learning has come, and a function hears it.
-        reading: How to read a file or a table: `format`, `dates`, and the names of columns, as
-            `sequence_column`, `label_column`, `count_column`, `case_column`, `symbol_column` and
-            `time_column`.
+        reading: How to read a file or a table, by the keywords of `Reading`, such as `case_column`.
     """
     options = {
         "method": method,
@@ -111,9 +110,9 @@ def learn(
     }
     effort = _native.Effort(seed, threads, time_limit, _observer(progress))
     strings = examples(data, labels, counts, reading)
-    columns = to_json(named_columns(reading))
+    earlier = data.reading if isinstance(data, Traces) else None
     try:
-        return Model(_native.learn(strings, symbols, to_json(options), columns, effort))
+        return Model(_native.learn(strings, symbols, to_json(options), earlier, effort))
     finally:
         if progress is True:
             print(file=sys.stderr)
@@ -165,14 +164,14 @@ def combine(runs: Iterable[Model]) -> Model:
 
 def query(
     oracle: Callable[[Any], bool] | Model,
-    alphabet: str | Sequence[str] | None = None,
+    alphabet: str | Sequence[str] | Sequence[int] | None = None,
     *,
     method: Literal["lsharp", "lstar"] | None = None,
     epsilon: float | None = None,
     delta: float | None = None,
     depth: int | None = None,
     max_states: int | None = None,
-    answers: dict[tuple[str, ...], bool] | None = None,
+    answers: dict[tuple[Any, ...], bool] | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
 ) -> Model:
@@ -180,7 +179,7 @@ def query(
 
     Args:
         oracle: A function gets a text if `alphabet` is one, and otherwise a list of symbols.
-        alphabet: The symbols of the strings to ask a function about.
+        alphabet: The symbols of the strings to ask a function about: texts or integers.
         method: The learner.
         epsilon: The share of random strings that the result may get wrong.
         delta: The chance that it gets more wrong.
@@ -200,12 +199,24 @@ def query(
     if alphabet is None:
         raise UsageError("to ask a function, give its alphabet")
 
-    def ask(symbols: list[str]) -> bool:
-        string = "".join(symbols) if isinstance(alphabet, str) else symbols
+    values = {str(symbol): symbol for symbol in alphabet}
+
+    def ask(names: list[str]) -> bool:
+        string = "".join(names) if isinstance(alphabet, str) else [values[name] for name in names]
         answer: object = oracle(string)
         if not isinstance(answer, int | np.bool_ | np.integer) or int(answer) not in (0, 1):
             raise DataError(f"the oracle answered {answer!r} for {string!r}, not True or False")
         return bool(answer)
 
-    known = {} if answers is None else answers
-    return Model(_native.query(ask, list(alphabet), known, options, effort))
+    known = {tuple(map(str, string)): answer for string, answer in (answers or {}).items()}
+    try:
+        model = Model(_native.query(ask, list(values), known, options, effort))
+    finally:
+        if answers is not None:
+            answers.update(
+                (tuple(values[name] for name in names), answer)
+                for names, answer in known.items()
+                if all(name in values for name in names)
+            )
+    model._inputs = values
+    return model

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native, _outbound
-from ._data import Data, examples, label_list, strings
+from ._data import Data, examples, strings
 from ._errors import UsageError
+from ._labels import label_list
 from ._options import Reading
 from ._results import Evaluation, Finding, evaluation_from, findings_from
 
@@ -28,9 +29,12 @@ class Model:
     def __init__(self, source: str | _native.Model) -> None:
         """Reads the text of a model file."""
         self._native = _native.Model(source) if isinstance(source, str) else source
+        # A model's symbols and labels are text. These are the values that they came from, if any.
+        self._inputs: dict[str, Any] = {}
+        self._outputs: dict[str, Any] = {}
 
-    def __reduce__(self) -> tuple[type[Model], tuple[str]]:
-        return Model, (self.export("json"),)
+    def __reduce__(self) -> tuple[type[Model], tuple[str], dict[str, Any]]:
+        return Model, (self.export("json"),), {"_inputs": self._inputs, "_outputs": self._outputs}
 
     def __repr__(self) -> str:
         return self._native.summary()
@@ -71,7 +75,7 @@ class Model:
         return np.array(self.labels)[self._classes(data, reading)]
 
     def _queries(self, data: Data, reading: Mapping[str, Any]) -> _native.Strings:
-        return strings(data, reading, self.info.get("columns"), queries=True)
+        return strings(data, reading, self._native, queries=True)
 
     def _classes(self, data: Data, reading: Reading) -> NDArray[np.uint32]:
         classes, _ = self._native.classify(self._queries(data, reading), False)
@@ -112,7 +116,7 @@ class Model:
         is the label, or the labels, of the other strings; by default it is told from the labels.
         It warns of strings that it leaves out, and of symbols that the model has not seen.
         """
-        tests = examples(data, labels, counts, reading, self.info.get("columns"))
+        tests = examples(data, labels, counts, reading, self._native)
         return evaluation_from(self._native.evaluate(tests, label_list(normal)))
 
     def detect(
@@ -142,7 +146,7 @@ class Model:
         **reading: Unpack[Reading],
     ) -> Model:
         """The model with more examples, by RPNI2. It must have been learned with `incremental`."""
-        more = examples(data, labels, counts, reading, self.info.get("columns"))
+        more = examples(data, labels, counts, reading, self._native)
         return Model(self._native.update(more))
 
     def counterexample(self, other: Model) -> list[str] | None:
@@ -186,8 +190,11 @@ class Model:
     def to_aalpy(self) -> Any:
         """A complete `Dfa` or, with class names, a `MooreMachine`."""
         has_class_names = not self.info.get("accepts_and_rejects", True)
-        outputs = self.labels if has_class_names else None
-        return _outbound.to_aalpy(self._stored_as("dfa"), self.alphabet, outputs)
+        inputs = [self._inputs.get(name, name) for name in self.alphabet]
+        outputs = [self._outputs.get(name, name) for name in self.labels]
+        return _outbound.to_aalpy(
+            self._stored_as("dfa"), inputs, outputs if has_class_names else None
+        )
 
     def _stored_as(self, kind: str) -> dict[str, Any]:
         """The automaton as a model file of that kind holds it."""

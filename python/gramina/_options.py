@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from ._errors import UsageError
@@ -24,13 +24,23 @@ class Reading(TypedDict, total=False):
     """How to read a file or a table. Each is the command's option of the same name."""
 
     format: str | None
-    sequence_column: str | None
+    encoding: str | None
+    delimiter: str | None
+    header: bool | None
+    separator: str | None
+    sequence_column: str | Sequence[str] | None
     label_column: str | None
     count_column: str | None
-    case_column: str | None
-    symbol_column: str | None
-    time_column: str | None
+    case_column: str | Sequence[str] | None
+    symbol_column: str | Sequence[str] | None
+    time_column: str | Sequence[str] | None
+    missing: str | None
     dates: str | None
+    time_format: str | None
+    lifecycle: str | None
+    cases: str | None
+    rows: str | None
+    repeats: str | None
 
 
 class Learning(Reading, total=False):
@@ -64,23 +74,26 @@ def to_json(options: Mapping[str, Any]) -> str:
     return json.dumps(given, default=lambda number: number.item())
 
 
-def named_columns(reading: Mapping[str, Any]) -> dict[str, Any]:
-    """The columns that are named, by their roles: `case_column` becomes `case`."""
-    return {
-        name.removesuffix(_COLUMN): column
-        for name, column in reading.items()
-        if name.endswith(_COLUMN) and column is not None
-    }
-
-
 def read_options(reading: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords of `Reading`, as the fields of the library's `ReadOptions`."""
     if unknown := sorted(set(reading) - set(Reading.__annotations__)):
         alike = difflib.get_close_matches(unknown[0], Learning.__annotations__, n=1)
         hint = f"; did you mean `{alike[0]}`?" if alike and alike[0] != unknown[0] else ""
         raise UsageError(f"there is no option {', '.join(unknown)}{hint}", unknown)
-    for name, value in reading.items():
-        if value is not None and not isinstance(value, str):
-            raise UsageError(f"`{name}` must be a text, and not {value!r}", [name])
-    others = {name: value for name, value in reading.items() if not name.endswith(_COLUMN)}
-    return others | {"columns": named_columns(reading)}
+    given = {name: _checked(name, value) for name, value in reading.items() if value is not None}
+    columns = {name: given.pop(name) for name in list(given) if name.endswith(_COLUMN)}
+    roles = {name.removesuffix(_COLUMN): column for name, column in columns.items()}
+    return {"format": given.pop("format", None), "reading": given | {"columns": roles}}
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name == "header":
+        if not isinstance(value, bool):
+            raise UsageError(f"`header` must be True or False, and not {value!r}", [name])
+        return value
+    # A table's own `columns` serve as a list.
+    is_list = name.endswith(_COLUMN) and isinstance(value, Iterable) and not isinstance(value, str)
+    items = list(value) if is_list else [value]
+    if not all(isinstance(item, str) for item in items):
+        raise UsageError(f"`{name}` must be a text, and not {value!r}", [name])
+    return items if is_list else value

@@ -36,7 +36,7 @@ def to_hmmlearn(hmm: dict[str, Any]) -> Any:
     return result
 
 
-def to_aalpy(dfa: dict[str, Any], alphabet: list[str], outputs: list[str] | None) -> Any:
+def to_aalpy(dfa: dict[str, Any], alphabet: list[Any], outputs: list[Any] | None) -> Any:
     """A `MooreMachine` if the classes have names as `outputs`, and otherwise a `Dfa`."""
     from aalpy.automata import Dfa, DfaState, MooreMachine, MooreState
 

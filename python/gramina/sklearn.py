@@ -8,18 +8,23 @@ from __future__ import annotations
 
 import json
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, DensityMixin, OutlierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
-from ._data import Data, flat, is_table, label, strings
+from . import _native
+from ._data import Data, strings
 from ._errors import DataError
+from ._labels import flat, label, one_for_each_string
 from ._learning import learn
 from ._model import Model
 from ._options import Order, Reading, Smoothing, Symbols, Topology
+from ._tables import is_table
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -54,24 +59,66 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self.model_, self.reading or {}
 
+    def _aligned(self, values: Any, X: Data) -> list[Any] | None:
+        """The labels or the weights in `values`, in the order of the strings of `X`."""
+        if values is None:
+            return None
+        model, reading = self._fitted()
+        return one_for_each_string(values, X, model._queries(X, reading))
+
+
+def _spellings(values: Iterable[Any], *, in_batches: bool = False) -> dict[Any, str]:
+    """The label that the library gets for each class.
+
+    It takes `Abc` and `abc` for one class, and a batch with only 0 and 1 for a language that has no
+    room for a third. Where that could happen, the labels are numbered.
+    """
+    texts = {
+        value: text for value in sorted(set(values), key=str) if (text := label(value)) is not None
+    }
+    if not texts:
+        return texts
+    names, is_polar = _native.classes(list(texts.values()))
+    stay_apart = len(set(texts.values()) & set(names)) == len(texts)
+    may_seem_polar = (
+        in_batches and not is_polar and any(_native.classes([name])[1] for name in names)
+    )
+    if stay_apart and not may_seem_polar:
+        return texts
+    return {value: f"{number}: {text}" for number, (value, text) in enumerate(texts.items())}
+
 
 class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     classes_: NDArray[Any]
+    _spellings: dict[Any, str]
 
-    def _keep(self, model: Model, X: Any, y: Any, known: Any = None) -> Self:
+    def _spelled(self, y: Any) -> Any:
+        """`y` as the library's labels. A `Series` keeps its index."""
+        if y is None:
+            return None
+        values = flat(y)
+        for value in set(values) - self._spellings.keys():
+            if (text := label(value)) is not None:
+                self._spellings[value] = text
+        labels = [self._spellings.get(value) for value in values]
+        column = y.iloc[:, 0] if hasattr(y, "iloc") and y.ndim == 2 else y
+        return type(column)(labels, index=y.index, dtype=object) if hasattr(y, "iloc") else labels
+
+    def _fit(self, X: Data, y: Any, counts: Any, method: str | None) -> Self:
+        self._spellings = _spellings([] if y is None else flat(y))
+        return self._keep(self._learn(X, self._spelled(y), counts, method=method), X, y)
+
+    def _keep(self, model: Model, X: Any, y: Any) -> Self:
         """Keeps a fitted model, and the value that each of its labels stands for.
 
-        The model spells labels as text, but predictions must be of the type that `y` has. `known`
-        has the values of earlier calls.
+        The model spells labels as text, but predictions must be of the type that `y` has.
         """
         if y is None and is_table(X):
-            columns = json.loads(strings(X.head(1), self.reading or {}).columns())
-            y = X.get(columns.get("label"))
-        by_spelling = {}
-        for values in (y, known):
-            if values is not None:
-                by_spelling.update({label(value): value for value in set(flat(values))})
-        by_spelling.pop(None, None)
+            columns = json.loads(strings(X, self.reading or {}).survey())["columns"]
+            if "label" in columns:
+                values = {label(value): value for value in set(flat(X[columns["label"]]))}
+                self._spellings |= {values[name]: name for name in model.labels if name in values}
+        by_spelling = {text: value for value, text in self._spellings.items()}
         label_type = type(next(iter(by_spelling.values()), ""))
 
         def value_of(name: str) -> Any:
@@ -80,9 +127,11 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
             return by_spelling.get(name, unseen)
 
         dtype = label_type if label_type in (int, float) else None
-        self._values = np.array([value_of(name) for name in model.labels], dtype=dtype)
+        names = [*model.labels, *(name for name in by_spelling if name not in model.labels)]
+        values_of_all = np.array([value_of(name) for name in names], dtype=dtype)
         self.model_ = model
-        self.classes_ = np.sort(self._values)
+        self.classes_ = np.sort(values_of_all)
+        self._values = values_of_all[: len(model.labels)]
         return self
 
     def predict(self, X: Data) -> NDArray[Any]:
@@ -92,7 +141,15 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     def predict_proba(self, X: Data) -> NDArray[np.float64]:
         """A column for each of `classes_`."""
         model, reading = self._fitted()
-        return model.predict_proba(X, **reading)[:, np.argsort(self._values)]
+        posteriors = model.predict_proba(X, **reading)
+        columns = np.zeros((len(posteriors), len(self.classes_)))
+        columns[:, np.searchsorted(self.classes_, self._values)] = posteriors
+        return columns
+
+    def score(self, X: Data, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy. `y` and the weights are matched to the strings as in `fit`."""
+        weights = self._aligned(sample_weight, X)
+        return float(accuracy_score(self._aligned(y, X), self.predict(X), sample_weight=weights))
 
 
 class DFAClassifier(_Classifier):
@@ -129,25 +186,21 @@ class DFAClassifier(_Classifier):
 
     def fit(self, X: Data, y: Any = None, sample_weight: Any = None) -> Self:
         method = self.method or (None if self.incremental else "search")
-        model = self._learn(X, y, sample_weight, method=method)
-        if model.kind != "dfa":
+        if self._fit(X, y, sample_weight, method).model_.kind != "dfa":
+            del self.model_, self.classes_
             raise DataError(f"{method} does not learn a DFA")
-        return self._keep(model, X, y)
+        return self
 
     def partial_fit(
         self, X: Data, y: Any = None, classes: Any = None, sample_weight: Any = None
     ) -> Self:
         if hasattr(self, "model_"):
-            model = self.model_.update(X, y, sample_weight, **self.reading or {})
-            return self._keep(model, X, y, self.classes_)
-        model = self._learn(X, y, sample_weight, method=None, incremental=True)
-        unseen = set(map(label, flat([] if classes is None else classes))) - set(model.labels)
-        if unseen and model.info["accepts_and_rejects"]:
-            raise DataError(
-                f"the first labels mean positive and negative, which leaves no room for "
-                f"{', '.join(sorted(map(str, unseen)))}; start with a string of every class"
-            )
-        return self._keep(model, X, y, classes)
+            model = self.model_.update(X, self._spelled(y), sample_weight, **self.reading or {})
+            return self._keep(model, X, y)
+        known = [value for values in (classes, y) if values is not None for value in flat(values)]
+        self._spellings = _spellings(known, in_batches=True)
+        model = self._learn(X, self._spelled(y), sample_weight, method=None, incremental=True)
+        return self._keep(model, X, y)
 
 
 class SequenceClassifier(_Classifier):
@@ -169,7 +222,7 @@ class SequenceClassifier(_Classifier):
         self.n_jobs = n_jobs
 
     def fit(self, X: Data, y: Any = None, sample_weight: Any = None) -> Self:
-        return self._keep(self._learn(X, y, sample_weight, method="classifier"), X, y)
+        return self._fit(X, y, sample_weight, "classifier")
 
 
 class _Probabilistic(_Estimator):
@@ -221,7 +274,7 @@ class SequenceDensity(DensityMixin, _Probabilistic):  # type: ignore[misc]
 
     def score(self, X: Data, y: Any = None, sample_weight: Any = None) -> float:
         """The mean of `score_samples`."""
-        return float(np.average(self.score_samples(X), weights=sample_weight))
+        return float(np.average(self.score_samples(X), weights=self._aligned(sample_weight, X)))
 
     def sample(self, n_samples: int = 1, random_state: Any = None) -> list[Any]:
         return list(self._fitted()[0].sample(n_samples, _seed(random_state)))

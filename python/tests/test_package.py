@@ -213,7 +213,7 @@ def test_labels_that_are_indexed_by_case_go_with_their_case():
 
 
 def test_what_is_not_strings_is_refused():
-    for data in ({"ab": 10, "b": 5}, [b"ab"], pd.DataFrame({"calls": ["['go', 'x']"]})):
+    for data in ({"ab": 10, "b": 5}, [b"ab"]):
         with pytest.raises(gramina.DataError):
             gramina.learn(data)
     with pytest.raises(gramina.UsageError):

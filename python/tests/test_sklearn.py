@@ -102,5 +102,3 @@ def test_labels_come_in_any_usual_form():
     assert list(DFAClassifier().fit(table.text, table[["label"]]).classes_) == [0, 1]
     assert list(DFAClassifier().fit(["a", "b", "c"], ["x", None, "y"]).classes_) == ["x", "y"]
     assert AnomalyDetector().fit(table).model_.info["strings"] == 4
-    with pytest.raises(ValueError, match="every class"):
-        DFAClassifier().partial_fit(["a"], [1], classes=[-1, 1])

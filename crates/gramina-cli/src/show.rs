@@ -5,6 +5,7 @@ use std::io::Write;
 
 use gramina::apply::Encoder;
 use gramina::present::text;
+use gramina::read::Summary;
 use gramina::write::Output;
 use gramina::{Error, Mention, Result, Setting};
 
@@ -34,6 +35,13 @@ pub fn note(message: impl Display) {
     status(format_args!("note: {message}"));
 }
 
+/// Tells what the user may not expect of how an input was read.
+pub fn notes(summary: &Summary) {
+    for remark in &summary.notes {
+        note(remark.spelled(flag));
+    }
+}
+
 pub fn note_unknown_symbols(encoder: &Encoder<'_>) {
     if let Some(unknown) = encoder.unknown_symbols() {
         note(text::unknown_symbols(unknown));
@@ -50,5 +58,15 @@ fn flag(Mention { setting, values }: &Mention) -> String {
         Some(&(_, name)) => name.to_owned(),
         None => format!("--{setting}").replace('_', "-"),
     };
+    // A separator such as > has to be quoted in a shell.
+    let is_plain = |value: &str| value.chars().all(|c| c.is_alphanumeric() || "+-._%".contains(c));
+    let typed = |value: &String| {
+        if *setting != Setting::Separator || is_plain(value) {
+            value.clone()
+        } else {
+            format!("'{value}'")
+        }
+    };
+    let values: Vec<String> = values.iter().map(typed).collect();
     if values.is_empty() { name } else { format!("{name} {}", values.join(", ")) }
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::CString;
 
+use gramina::read::Summary;
 use gramina::{Error, ErrorKind, Mention, Setting};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
@@ -36,9 +37,17 @@ pub fn warn(py: Python<'_>, notes: impl IntoIterator<Item = String>) -> PyResult
     Ok(())
 }
 
+/// The notes on how an input was read.
+pub fn notes(summary: &Summary) -> Vec<String> {
+    summary.notes.iter().map(|note| note.spelled(keyword)).collect()
+}
+
 fn keyword(Mention { setting, values }: &Mention) -> String {
     if *setting == Setting::OfClass {
         return "`Model.of_class`".into();
+    }
+    if *setting == Setting::Header && !values.is_empty() {
+        return "header=False".into();
     }
     if values.is_empty() {
         return format!("`{setting}`");

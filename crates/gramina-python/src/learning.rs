@@ -2,37 +2,56 @@
 
 use gramina::learn::{self as library, Answers, Options, OutlierSearch, QueryOptions};
 use gramina::present::text;
-use gramina::{Alphabet, Error, SampleBuilder, Split, Symbol};
+use gramina::{Alphabet, Error, Place, Reading, Record, SampleBuilder, Split, Symbol, Text};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use crate::error::{DataError, raise, warn};
+use crate::error::{DataError, notes, raise, warn};
 use crate::findings::{FindingRow, finding_row};
 use crate::model::Model;
 use crate::options::{choice, parse};
 use crate::strings::Strings;
 use crate::work::Effort;
 
+/// `earlier` is the reading that gave the strings, as JSON, if they were read from a table before.
 #[pyfunction]
 pub fn learn(
     py: Python<'_>,
     strings: &Strings,
     symbols: Option<&str>,
     options: &str,
-    columns: &str,
+    earlier: Option<&str>,
     effort: &Effort,
 ) -> PyResult<Model> {
     let options: Options = parse(options)?;
-    let mut builder = SampleBuilder::new(split(symbols)?).with_columns(parse(columns)?);
-    let (model, notes) = effort.run(py, |control| {
-        strings.read(control, |record| builder.add(record))?;
-        let sample = builder.finish()?;
+    let earlier: Option<Reading> = earlier.map(parse).transpose()?;
+    let mut builder = SampleBuilder::new(split(symbols)?);
+    let (model, remarks) = effort.run(py, |control| {
+        let summary = strings.read(control, |record| builder.add(record))?;
+        let mut remarks = notes(&summary);
+        let reading = match earlier {
+            Some(earlier) => Reading { separator: summary.reading.separator, ..earlier },
+            None => summary.reading,
+        };
+        let sample = builder.with_reading(reading).finish()?;
         let model = library::learn(&sample, &options, control)?;
-        let notes = text::learning_notes(&model, &sample);
-        Ok((model, notes))
+        remarks.extend(text::learning_notes(&model, &sample));
+        Ok((model, remarks))
     })?;
-    warn(py, notes)?;
+    warn(py, remarks)?;
     Ok(Model(model))
+}
+
+/// The classes that these distinct labels make, and whether they are negative and positive.
+#[pyfunction]
+pub fn classes(labels: Vec<String>) -> PyResult<(Vec<String>, bool)> {
+    let mut builder = SampleBuilder::new(None);
+    let empty = Record::new(Place { file: "the labels", line: 1 }, Text::List(&[]));
+    for label in &labels {
+        builder.add(Record { label: Some(label), ..empty }).map_err(raise)?;
+    }
+    let sample = builder.finish().map_err(raise)?;
+    Ok((sample.classes().names().to_vec(), sample.classes().is_polar()))
 }
 
 /// A finding for every string.
@@ -45,10 +64,15 @@ pub fn outliers(
     effort: &Effort,
 ) -> PyResult<Vec<FindingRow>> {
     let mut search = OutlierSearch::new(split(symbols)?);
-    effort.run(py, |control| {
-        strings.read(control, |record| search.add(record))?;
-        Ok(search.finish(false_alarms, control)?.findings(true).map(finding_row).collect())
-    })
+    let (summary, rows) = effort.run(py, |control| {
+        let summary = strings.read(control, |record| search.add(record))?;
+        Ok((
+            summary,
+            search.finish(false_alarms, control)?.findings(true).map(finding_row).collect(),
+        ))
+    })?;
+    warn(py, notes(&summary))?;
+    Ok(rows)
 }
 
 fn split(symbols: Option<&str>) -> PyResult<Option<Split>> {

@@ -23,9 +23,9 @@ mod _native {
     #[pymodule_export]
     use super::{
         command,
-        learning::{combine, learn, outliers, query, query_target},
+        learning::{classes, combine, learn, outliers, query, query_target},
         model::Model,
-        strings::Strings,
+        strings::{Strings, merge_surveys},
         work::Effort,
     };
 }

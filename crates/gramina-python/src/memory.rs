@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use gramina::read::clean;
+use gramina::read::{Sink, clean};
 use gramina::{EMPTY_STRING, Place, Record, Result, Text};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyInt, PyString};
+use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyInt, PySet, PyString};
 
 use crate::error::DataError;
 
@@ -35,13 +35,15 @@ impl InMemory {
         Ok(strings)
     }
 
-    pub fn read(&self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<()> {
+    /// Passes on each string, with its count if `counts` has one.
+    pub fn read(&self, counts: &[u32], each: Sink<'_>) -> Result<()> {
         let mut list = Vec::new();
         for (row, line) in self.rows.iter().zip(1..) {
             list.clear();
             list.extend(row.texts.clone().map(|at| self.text(at)));
             let text = if row.is_list { Text::List(&list) } else { Text::Plain(list[0]) };
-            each(Record::new(Place { file: "the strings", line }, text))?;
+            let count = counts.get(line as usize - 1).copied().unwrap_or(1);
+            each(Record { count, ..Record::new(Place { file: "the strings", line }, text) })?;
         }
         Ok(())
     }
@@ -59,6 +61,10 @@ impl InMemory {
             false
         } else if item.is_instance_of::<PyBytes>() {
             return Err(self.fault("is bytes; decode it, or make it a list of integers"));
+        } else if item.is_instance_of::<PySet>() || item.is_instance_of::<PyFrozenSet>() {
+            return Err(self.fault("is a set, which has no order; make it a list"));
+        } else if item.is_instance_of::<PyDict>() {
+            return Err(self.fault("is a dict, and the first string is not; keep to one kind"));
         } else {
             for symbol in item.try_iter().map_err(|_| self.not_a_string())? {
                 self.push_symbol(&symbol?)?;

@@ -11,7 +11,7 @@ use gramina::{Class, Record, Result, Symbol};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::error::{raise, warn};
+use crate::error::{notes, raise, warn};
 use crate::findings::{Events, FindingRow, events, finding_row};
 use crate::options::choice;
 use crate::strings::Strings;
@@ -29,7 +29,10 @@ impl Model {
         mut each: impl FnMut(Record<'_>, &[Symbol]) -> Result<()> + Send,
     ) -> PyResult<()> {
         let mut encoder = Encoder::new(&self.0);
-        run(py, |control| strings.read(control, |record| each(record, encoder.encode(record))))?;
+        let summary = run(py, |control| {
+            strings.read(control, |record| each(record, encoder.encode(record)))
+        })?;
+        warn(py, notes(&summary))?;
         warn(py, encoder.unknown_symbols().map(text::unknown_symbols))
     }
 }
@@ -151,11 +154,12 @@ impl Model {
     /// The measures, as JSON.
     fn evaluate(&self, py: Python<'_>, strings: &Strings, normal: Vec<String>) -> PyResult<String> {
         let name = strings.name();
-        let evaluation = run(py, |control| {
+        let (summary, evaluation) = run(py, |control| {
             let mut evaluator = Evaluator::new(&self.0)?.with_normal(&normal)?;
-            strings.read(control, |record| evaluator.add(record))?;
-            evaluator.finish(&name)
+            let summary = strings.read(control, |record| evaluator.add(record))?;
+            Ok((summary, evaluator.finish(&name)?))
         })?;
+        warn(py, notes(&summary))?;
         warn(py, text::evaluation_notes(&evaluation, &name))?;
         Ok(json::evaluation(&self.0, &evaluation).to_string())
     }
@@ -208,11 +212,13 @@ impl Model {
     }
 
     fn update(&self, py: Python<'_>, strings: &Strings) -> PyResult<Self> {
-        run(py, |control| {
+        let (summary, model) = run(py, |control| {
             let mut learner = Incremental::resume(&self.0)?;
-            strings.read(control, |record| learner.add(record).map(drop))?;
-            Ok(Self(learner.model()))
-        })
+            let summary = strings.read(control, |record| learner.add(record).map(drop))?;
+            Ok((summary, learner.model()))
+        })?;
+        warn(py, notes(&summary))?;
+        Ok(Self(model))
     }
 
     fn counterexample(&self, py: Python<'_>, other: &Self) -> PyResult<Option<Vec<String>>> {

@@ -17,7 +17,10 @@ pub fn parse<T: DeserializeOwned>(json: &str) -> PyResult<T> {
         // serde speaks of Rust's types.
         let message = fault.to_string().replace("usize", "a whole number from 0 up");
         let message = message.replace("f64", "a number").replace("variant", "value");
-        UsageError::new_err((message, [fault.path().to_string()]))
+        // The keywords of a reading stand beside the others in Python.
+        let [message, name] = [message, fault.path().to_string()]
+            .map(|text| text.trim_start_matches("reading.").to_owned());
+        UsageError::new_err((message, [name]))
     })
 }
 

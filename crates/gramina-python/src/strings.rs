@@ -1,38 +1,58 @@
-//! Strings from Python, wherever they are: in memory, in a file, or in the text of a table.
+//! Strings from Python, wherever they are: in memory, in files, or in tables.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gramina::read::{Input, ReadOptions};
-use gramina::{Columns, Control, Error, Record, Result, Split, Text};
+use arrow_array::ffi_stream::RecordBatchStreamReader;
+use arrow_pyarrow::FromPyArrow;
+use gramina::read::{Input, ReadOptions, RecordBatch, Sink, Summary, Survey};
+use gramina::{Control, Error, Record, Result, Split, Text};
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use serde_json::json;
 
+use crate::error::{DataError, notes};
 use crate::memory::InMemory;
+use crate::model::Model;
 use crate::options::parse;
 use crate::work::run;
 
 enum Source {
     Memory(InMemory),
-    File(PathBuf, ReadOptions),
-    Table(Arc<[u8]>, ReadOptions),
+    Parts(Vec<Part>),
+}
+
+enum Part {
+    File(PathBuf),
+    JsonLines(Arc<[u8]>),
+    Arrow(Vec<RecordBatch>),
+}
+
+impl Part {
+    fn new(part: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if let Ok(text) = part.cast::<PyBytes>() {
+            return Ok(Self::JsonLines(text.as_bytes().into()));
+        }
+        if !part.hasattr("__arrow_c_stream__")? {
+            return Ok(Self::File(part.extract()?));
+        }
+        let batches = RecordBatchStreamReader::from_pyarrow_bound(part)?.collect::<Result<_, _>>();
+        batches
+            .map(Self::Arrow)
+            .map_err(|cause| DataError::new_err(format!("cannot read the table: {cause}")))
+    }
 }
 
 /// Strings that can be read any number of times.
 #[pyclass(frozen, module = "gramina._native")]
 pub struct Strings {
     source: Arc<Source>,
+    options: ReadOptions,
     /// If these are given, they replace the labels or the counts that the source has.
     labels: Option<Vec<Option<String>>>,
     counts: Option<Vec<u32>>,
-}
-
-impl From<Source> for Strings {
-    fn from(source: Source) -> Self {
-        Self { source: Arc::new(source), labels: None, counts: None }
-    }
 }
 
 /// A string as it came, so that it can be passed back.
@@ -42,32 +62,34 @@ enum OwnedText {
     List(Vec<String>),
 }
 
+/// A string, its label and its count.
+type Counted = (OwnedText, Option<String>, u64);
+
 #[pymethods]
 impl Strings {
     #[new]
-    fn new(items: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Source::Memory(InMemory::new(items)?).into())
+    fn new(items: &Bound<'_, PyAny>, options: &str, model: Option<&Model>) -> PyResult<Self> {
+        Self::of(Source::Memory(InMemory::new(items)?), options, model)
     }
 
+    /// Each part is a path, an Arrow table, or the bytes of JSON Lines.
     #[staticmethod]
-    fn file(path: PathBuf, options: &str) -> PyResult<Self> {
-        Ok(Source::File(path, parse(options)?).into())
-    }
-
-    #[staticmethod]
-    fn table(text: &str, options: &str) -> PyResult<Self> {
-        Ok(Source::Table(text.as_bytes().into(), parse(options)?).into())
+    fn parts(parts: Vec<Bound<'_, PyAny>>, options: &str, model: Option<&Model>) -> PyResult<Self> {
+        Self::of(
+            Source::Parts(parts.iter().map(Part::new).collect::<PyResult<_>>()?),
+            options,
+            model,
+        )
     }
 
     /// The same strings, with a label or a count for each in place of their own.
     fn annotated(&self, labels: Option<Vec<Option<String>>>, counts: Option<Vec<u32>>) -> Self {
-        Self { source: self.source.clone(), labels, counts }
+        Self { source: self.source.clone(), options: self.options.clone(), labels, counts }
     }
 
-    /// The columns that a table's strings come from, as JSON.
-    fn columns(&self, py: Python<'_>) -> PyResult<String> {
-        let columns = run(py, |control| self.read(control, |_| Ok(())))?;
-        Ok(json!(columns).to_string())
+    /// What this part of a table shows of how to read the whole, as JSON.
+    fn survey(&self, py: Python<'_>) -> PyResult<String> {
+        run(py, |_| Ok(json!(self.input().survey()?).to_string()))
     }
 
     /// Each string's case id, if it has one.
@@ -82,10 +104,11 @@ impl Strings {
         Ok(ids)
     }
 
-    /// The distinct strings, each with its label and its count.
-    fn count(&self, py: Python<'_>) -> PyResult<Vec<(OwnedText, Option<String>, u64)>> {
+    /// The distinct strings, each with its label and its count. Then the reading that a model should
+    /// remember, as JSON, and the notes on it.
+    fn count(&self, py: Python<'_>) -> PyResult<(Vec<Counted>, String, Vec<String>)> {
         let mut counts = BTreeMap::<_, u64>::new();
-        run(py, |control| {
+        let summary = run(py, |control| {
             self.read(control, |record| {
                 let string = if let Text::Plain(text) = record.text {
                     OwnedText::Plain(text.into())
@@ -97,28 +120,54 @@ impl Strings {
                 Ok(())
             })
         })?;
-        Ok(counts.into_iter().map(|((string, label), count)| (string, label, count)).collect())
+        let counts = counts.into_iter().map(|((string, label), count)| (string, label, count));
+        Ok((counts.collect(), json!(summary.reading).to_string(), notes(&summary)))
     }
 }
 
 impl Strings {
-    /// What messages call them.
-    pub fn name(&self) -> String {
-        match &*self.source {
-            Source::Memory(_) => "the data".into(),
-            Source::File(path, _) => path.display().to_string(),
-            Source::Table(..) => "the table".into(),
+    fn of(source: Source, options: &str, model: Option<&Model>) -> PyResult<Self> {
+        let mut options: ReadOptions = parse(options)?;
+        if let Some(Model(model)) = model {
+            options = options.for_model(model);
         }
+        Ok(Self { source: Arc::new(source), options, labels: None, counts: None })
     }
 
-    /// Calls `each` on every string, and returns the columns that they come from.
+    /// What messages call them.
+    pub fn name(&self) -> String {
+        self.input().name()
+    }
+
+    fn input(&self) -> Input<'_> {
+        let input = Input::new(&self.options);
+        let parts = match &*self.source {
+            // The counts are part of the evidence for how strings split.
+            Source::Memory(strings) => {
+                let counts = self.counts.as_deref().unwrap_or_default();
+                return input.records("the data", move |each: Sink<'_>| strings.read(counts, each));
+            }
+            Source::Parts(parts) => parts,
+        };
+        parts.iter().zip(1..).fold(input, |input, (part, number)| {
+            let name =
+                if parts.len() == 1 { "the table".into() } else { format!("table {number}") };
+            match part {
+                Part::File(path) => input.file(path),
+                Part::JsonLines(text) => input.reader(&name, Cursor::new(text.clone())),
+                Part::Arrow(batches) => input.table(&name, batches.clone()),
+            }
+        })
+    }
+
+    /// Calls `each` on every string.
     pub fn read(
         &self,
         control: &Control,
         mut each: impl FnMut(Record<'_>) -> Result<()>,
-    ) -> Result<Columns> {
+    ) -> Result<Summary> {
         let mut seen = 0;
-        let annotate = |record: Record<'_>| {
+        let summary = self.input().read(|record| {
             if control.is_stopped() {
                 return Err(Error::limit("stopped while reading"));
             }
@@ -130,19 +179,22 @@ impl Strings {
             let given_count = self.counts.as_ref().and_then(|counts| counts.get(seen).copied());
             seen += 1;
             each(Record { label, count: given_count.unwrap_or(record.count), ..record })
-        };
-        let columns = match &*self.source {
-            Source::Memory(strings) => strings.read(annotate).map(|()| Columns::default())?,
-            Source::File(path, options) => Input::open(path, options)?.read(annotate)?,
-            Source::Table(text, options) => {
-                Input::from_reader(&self.name(), Cursor::new(text.clone()), options)?
-                    .read(annotate)?
-            }
-        };
+        })?;
         check_length(self.labels.as_deref(), "labels", seen)?;
         check_length(self.counts.as_deref(), "counts", seen)?;
-        Ok(columns)
+        Ok(summary)
     }
+}
+
+/// The survey of a table, as JSON, from those of its `parts` in order.
+#[pyfunction]
+pub fn merge_surveys(parts: Vec<String>) -> PyResult<Option<String>> {
+    let parts: Vec<Survey> = parts.iter().map(|part| parse(part)).collect::<PyResult<_>>()?;
+    let whole = parts.into_iter().reduce(|mut whole, part| {
+        whole.merge(part);
+        whole
+    });
+    Ok(whole.map(|whole| json!(whole).to_string()))
 }
 
 fn check_length<T>(given: Option<&[T]>, what: &str, strings: usize) -> Result<()> {

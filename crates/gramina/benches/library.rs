@@ -30,7 +30,7 @@ fn incremental(path: &Path) -> Result<Value> {
     let mut learners: Option<[Incremental; 2]> = None;
     let mut latest = None;
     let [mut stepwise, mut batched, mut anew] = [0.0; 3];
-    Input::open(path, &ReadOptions::default())?.read(|record| {
+    Input::new(&ReadOptions::default()).file(path).read(|record| {
         builder.add(record)?;
         // Sorting the strings into a sample is not counted against learning anew.
         let sample = builder.clone().finish()?;

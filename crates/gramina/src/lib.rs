@@ -55,6 +55,7 @@ pub use control::{Control, Progress, Rng};
 pub use data::alphabet::{Alphabet, Symbol};
 pub use data::classes::{ACCEPT, Class, Classes, REJECT};
 pub use data::columns::{Column, Columns};
+pub use data::reading::Reading;
 pub use data::record::Record;
 pub use data::sample::{Example, Sample, SampleBuilder};
 pub use data::text::{EMPTY_STRING, Split, Text};

@@ -24,9 +24,9 @@ Examples:
   gramina detect model.json today.csv --false-alarms 1% --json")]
 pub struct Detect {
     model: PathBuf,
-    /// A file of strings or events
+    /// Files of strings or events
     #[arg(default_value = "-")]
-    input: PathBuf,
+    input: Vec<PathBuf>,
     /// The share of normal strings that may be flagged, such as 0.01 or 1% [default: the model's]
     #[arg(long, value_name = "RATE", value_parser = share)]
     false_alarms: Option<f64>,
@@ -41,12 +41,12 @@ impl Detect {
     pub fn run(self) -> Result<()> {
         let model = Model::load(&self.model)?;
         let detector = Detector::new(&model, self.false_alarms)?;
-        let input = self.reading.queries(&self.input, &model)?;
+        let input = self.reading.queries(&self.input, &model);
         let mut encoder = Encoder::new(&model);
         let mut output = Output::stdout();
         let mut all = 0;
         let mut flagged = 0;
-        input.read(|record| {
+        let summary = input.read(|record| {
             let string = encoder.encode(record);
             let score = detector.score(string);
             all += u64::from(record.count);
@@ -62,6 +62,7 @@ impl Detect {
                 output.write(|out| writeln!(out, "{}", text::finding(&finding)))
             }
         })?;
+        self.reading.announce(&summary);
         note_unknown_symbols(&encoder);
         output.commit()?;
         status(text::flagged(&model, &detector, flagged, all));

@@ -24,8 +24,9 @@ Examples:
   gramina eval model.json test.txt --json")]
 pub struct Eval {
     model: PathBuf,
-    /// A file of strings, or - for standard input
-    input: PathBuf,
+    /// Files of strings or events, or - for standard input
+    #[arg(required = true)]
+    input: Vec<PathBuf>,
     /// The label of the normal strings; may repeat [default: the model's, or told from the labels]
     #[arg(long, value_name = "LABEL", allow_hyphen_values = true)]
     normal: Vec<String>,
@@ -39,9 +40,11 @@ pub struct Eval {
 impl Eval {
     pub fn run(self) -> Result<()> {
         let model = Model::load(&self.model)?;
-        let input = self.reading.tests(&self.input, &model)?;
-        let name = input.name().to_owned();
-        let evaluation = Evaluator::new(&model)?.with_normal(&self.normal)?.measure(input)?;
+        let input = self.reading.tests(&self.input, &model);
+        let name = input.name();
+        let mut evaluator = Evaluator::new(&model)?.with_normal(&self.normal)?;
+        self.reading.announce(&input.read(|record| evaluator.add(record))?);
+        let evaluation = evaluator.finish(&name)?;
         for remark in text::evaluation_notes(&evaluation, &name) {
             note(remark);
         }

@@ -10,7 +10,7 @@ use gramina::{Result, Split};
 
 use crate::options::{Effort, Examples, choice, share};
 use crate::progress::with_bar;
-use crate::show::status;
+use crate::show::{notes, status};
 
 /// Find the odd strings of one sample, with no model given
 ///
@@ -25,7 +25,7 @@ pub struct Outliers {
     /// The share of ordinary strings that may be flagged, such as 0.01 or 1%
     #[arg(long, value_name = "RATE", value_parser = share)]
     false_alarms: Option<f64>,
-    /// How strings split [default: words if any has a space inside, else chars]
+    /// How strings split [default: words if they have spaces inside, else chars]
     #[arg(long, value_parser = choice::<Split>(), ignore_case = true)]
     symbols: Option<Split>,
     /// Print a JSON object for every string
@@ -41,8 +41,9 @@ impl Outliers {
     pub fn run(self) -> Result<()> {
         let control = self.effort.start()?;
         let mut search = OutlierSearch::new(self.symbols);
-        let files = self.examples.read(None, |record| search.add(record))?;
-        status(format_args!("Read {files}"));
+        let summary = self.examples.input(None).read(|record| search.add(record))?;
+        status(format_args!("Read {summary}"));
+        notes(&summary);
         let outliers = with_bar(control, |control| search.finish(self.false_alarms, control))?;
         let mut output = Output::stdout();
         let mut flagged = 0;

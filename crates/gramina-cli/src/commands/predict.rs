@@ -22,9 +22,9 @@ Examples:
   echo abba | gramina predict model.json --json")]
 pub struct Predict {
     model: PathBuf,
-    /// A file of strings
+    /// Files of strings or events
     #[arg(default_value = "-")]
-    input: PathBuf,
+    input: Vec<PathBuf>,
     /// Add the probability of each symbol that may follow the string
     #[arg(long)]
     next: bool,
@@ -54,9 +54,11 @@ impl Predict {
         );
         let mut encoder = Encoder::new(&model);
         let mut output = Output::stdout();
-        self.reading
-            .queries(&self.input, &model)?
+        let summary = self
+            .reading
+            .queries(&self.input, &model)
             .read(|record| output.write(|out| rows.write(out, record, encoder.encode(record))))?;
+        self.reading.announce(&summary);
         note_unknown_symbols(&encoder);
         output.commit()
     }

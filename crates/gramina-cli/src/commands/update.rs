@@ -10,7 +10,7 @@ use gramina::write::Export;
 use gramina::{Error, Model, Result};
 
 use crate::options::{Examples, Writing};
-use crate::show::status;
+use crate::show::{notes, status};
 
 /// Add examples to a model that was learned with --incremental
 ///
@@ -40,14 +40,15 @@ impl Update {
         self.writing.check(&self.examples.paths())?;
         let mut added = 0;
         let mut undone = 0;
-        let files = self.examples.read(Some(&old), |record| {
+        let summary = self.examples.input(Some(&old)).read(|record| {
             added += u64::from(record.count);
             undone += learner.add(record)?;
             Ok(())
         })?;
         let added = count(added, "string");
         let undone = count(undone, "decision");
-        status(format_args!("Read {files}: {added}, which took back {undone}"));
+        status(format_args!("Read {summary}: {added}, which took back {undone}"));
+        notes(&summary);
         let model = learner.model();
         self.writing.write(&model, &[])?;
         self.writing.tell(&text::overview(&model))

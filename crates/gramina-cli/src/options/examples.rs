@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gramina::display::printable;
 use gramina::present::text::describe_sample;
-use gramina::{Classes, Model, Record, Result, Sample, SampleBuilder, Split};
+use gramina::read::Input;
+use gramina::{Model, Result, Sample, SampleBuilder, Split};
 
 use super::Reading;
-use crate::show::status;
+use crate::show::{notes, status};
 
 /// The files of a training sample.
 #[derive(Args)]
@@ -29,33 +29,6 @@ pub struct Examples {
     reading: Reading,
 }
 
-/// A label that the command line gives to all strings of a file.
-#[derive(Clone, Copy)]
-struct GivenLabel<'a> {
-    label: &'a str,
-    /// The option that gives it.
-    flag: &'static str,
-}
-
-impl GivenLabel<'_> {
-    /// Fails if `record` has a label of its own that says otherwise. `polar` knows the words for
-    /// positive and negative.
-    fn check(self, record: Record<'_>, polar: &Classes) -> Result<()> {
-        let Some(own) = polar.given(record.label) else { return Ok(()) };
-        let same_polarity =
-            || polar.class(own).is_some_and(|class| polar.class(self.label) == Some(class));
-        if own == self.label || same_polarity() {
-            return Ok(());
-        }
-        Err(record.place.error(format!(
-            "this string is labelled {}, but its file is given with {}; give the file without that \
-             option",
-            printable(own),
-            self.flag
-        )))
-    }
-}
-
 impl Examples {
     pub fn paths(&self) -> Vec<&Path> {
         self.files().into_iter().map(|(path, _)| path).collect()
@@ -63,53 +36,38 @@ impl Examples {
 
     /// Reads all the files, and says what was in them.
     pub fn sample(&self, split: Option<Split>) -> Result<Sample> {
-        let mut builder = SampleBuilder::new(split).with_columns(self.reading.columns());
-        let files = self.read(None, |record| builder.add(record))?;
-        let sample = builder.finish()?;
-        status(format_args!("Read {files}: {}", describe_sample(&sample)));
+        let mut builder = SampleBuilder::new(split);
+        let summary = self.input(None).read(|record| builder.add(record))?;
+        let sample = builder.with_reading(summary.reading.clone()).finish()?;
+        status(format_args!("Read {summary}: {}", describe_sample(&sample)));
+        notes(&summary);
         Ok(sample)
     }
 
-    /// Calls `each` on every string, and returns how the files were read, in words.
-    pub fn read(
-        &self,
-        model: Option<&Model>,
-        mut each: impl FnMut(Record<'_>) -> Result<()>,
-    ) -> Result<String> {
-        let polar = Classes::default();
-        let mut descriptions = Vec::new();
-        for (path, given) in self.files() {
-            let input = self.reading.examples(path, model)?;
-            let mut description = format!("{} as {}", input.name(), input.format());
-            let columns = input.read(|record| {
-                let Some(given) = given else { return each(record) };
-                given.check(record, &polar)?;
-                each(Record { label: Some(given.label), ..record })
-            })?;
-            if !columns.is_empty() {
-                description += &format!(" ({columns})");
-            }
-            descriptions.push(description);
+    /// All the files, to learn from or to add to a `model`.
+    pub fn input(&self, model: Option<&Model>) -> Input<'static> {
+        let mut options = self.reading.options();
+        if let Some(model) = model {
+            options = options.for_model(model);
         }
-        Ok(descriptions.join(", "))
+        let mut input = Input::new(&options);
+        for (path, label) in self.files() {
+            input = input.file(path);
+            if let Some(label) = label {
+                input = input.labelled(label);
+            }
+        }
+        input
     }
 
-    fn files(&self) -> Vec<(&Path, Option<GivenLabel<'_>>)> {
-        let mut files = Vec::new();
-        for path in &self.inputs {
-            let name =
-                path.file_prefix().and_then(|name| name.to_str()).filter(|_| self.label_by_file);
-            files.push((
-                path.as_path(),
-                name.map(|label| GivenLabel { label, flag: "--label-by-file" }),
-            ));
-        }
-        for path in &self.accept {
-            files.push((path, Some(GivenLabel { label: "accept", flag: "--accept" })));
-        }
-        for path in &self.reject {
-            files.push((path, Some(GivenLabel { label: "reject", flag: "--reject" })));
-        }
-        files
+    /// Each file, with the label that the command line gives to all its strings.
+    fn files(&self) -> Vec<(&Path, Option<&str>)> {
+        let inputs = self.inputs.iter().map(|path| {
+            let name = path.file_prefix().and_then(|name| name.to_str());
+            (path.as_path(), name.filter(|_| self.label_by_file))
+        });
+        let accepted = self.accept.iter().map(|path| (path.as_path(), Some("accept")));
+        let rejected = self.reject.iter().map(|path| (path.as_path(), Some("reject")));
+        inputs.chain(accepted).chain(rejected).collect()
     }
 }

@@ -48,7 +48,7 @@ pub struct Settings {
     /// Learn a distribution from the strings with this label; may repeat
     #[arg(long, value_name = "LABEL", allow_hyphen_values = true)]
     normal: Vec<String>,
-    /// How strings split [default: words if any has a space inside, else chars]
+    /// How strings split [default: words if they have spaces inside, else chars]
     #[arg(long, value_parser = choice::<Split>(), ignore_case = true)]
     pub symbols: Option<Split>,
 }

@@ -16,7 +16,7 @@ fn bad_data_leaves_the_output_untouched() {
     folder.fails("learn length -o m.json", 1, &["length, line 3"]);
     folder.fails("learn missing -o m.json", 1, &["cannot open missing"]);
     folder.fails("learn good --method rpni -o m.json", 1, &["accept everything", "alergia"]);
-    folder.fails("learn --reject good -o m.json", 1, &["good, line 1", "--reject"]);
+    folder.fails("learn --reject good -o m.json", 1, &["good, line 1", "given as \"reject\""]);
     folder.fails("learn m.json --reject m.json", 1, &["no positive ones", "--accept"]);
     folder.fails("learn good -o m.json -o nowhere/m.dot", 1, &["cannot write nowhere/m.dot"]);
     assert_eq!(folder.read("m.json"), "precious");
@@ -25,7 +25,7 @@ fn bad_data_leaves_the_output_untouched() {
 
 #[test]
 fn bad_models_are_named() {
-    let folder = Folder::with(&[("train", "+ a\n- b\n"), ("two.att", "0 1 a\n0 2 a\n")]);
+    let folder = Folder::with(&[("train", "+ a\n- b\n"), ("two.att", "0 1 a\n0 2 a b\n")]);
     folder.ok("learn train -o m.json");
     let model = folder.read("m.json");
     folder.write("cut.json", &model[..model.len() / 2]);
@@ -34,7 +34,7 @@ fn bad_models_are_named() {
     folder.fails("info new.json", 1, &["newer", "upgrade"]);
     folder.fails("predict train m.json", 1, &["train", "not a gramina model"]);
     folder.fails("info gone.json", 1, &["cannot open gone.json"]);
-    folder.fails("info two.att", 1, &["line 2", "not deterministic"]);
+    folder.fails("info two.att", 1, &["line 2", "as in an acceptor"]);
 }
 
 #[test]

@@ -97,3 +97,59 @@ fn drawn_strings_read_back_as_the_same_symbols() {
         assert_eq!(folder.json("compare m.json again.json")["equivalent"], true);
     }
 }
+
+/// An XES log of two like traces, whose events have a name, a team, a lifecycle and a falling time.
+fn xes(events: &[(&str, &str, &str)]) -> String {
+    let event = |(&(name, team, phase), at): (&(&str, &str, &str), u32)| {
+        let keys = ["concept:name", "Team", "lifecycle:transition", "time:timestamp"];
+        let values = [name, team, phase, &format!("2024-01-0{}", 9 - at)];
+        let attribute = |(key, value)| format!(r#"<string key="{key}" value="{value}"/>"#);
+        format!(
+            "<event>{}</event>",
+            keys.into_iter().zip(values).map(attribute).collect::<String>()
+        )
+    };
+    let trace = format!("<trace>{}</trace>", events.iter().zip(0..).map(event).collect::<String>());
+    format!("<log>{trace}{trace}</log>")
+}
+
+#[test]
+fn a_model_reads_later_logs_as_it_read_its_own() {
+    let log = xes(&[("Pack", "red", "start"), ("Pack", "blue", "complete")]);
+    let folder =
+        Folder::with(&[("log.xes", &log), ("half.xes", &xes(&[("Pack", "red", "start")]))]);
+    for options in
+        ["--symbol-column Team", "--time-column none", "--lifecycle complete", "--lifecycle ignore"]
+    {
+        folder.ok(&format!("learn log.xes {options} --method pta -o m.json"));
+        assert_eq!(folder.ok("predict m.json log.xes"), "1\taccept\n1\taccept\n", "{options}");
+    }
+    folder.ok("learn log.xes --time-column none --method ktss -k 1 -o m.json");
+    assert_eq!(folder.ok("predict m.json half.xes"), "1\taccept\n1\taccept\n");
+
+    folder.write("odd.txt", "7^a^01|02|24\n7^b^02|01|24\n");
+    let options = "--delimiter ^ --header no --case-column 1 --symbol-column 2 --time-column 3";
+    folder.ok(&format!("learn odd.txt {options} --time-format %d|%m|%y --method pta -o m.json"));
+    assert_eq!(folder.ok("predict m.json odd.txt"), "7\taccept\n");
+    assert_eq!(folder.pipe("predict m.json", "b a\n"), "1\taccept\n");
+}
+
+#[test]
+fn a_model_of_format_1_reads_as_it_did() {
+    let folder = Folder::with(&[("x.txt", "+ Pack Pack NA\n")]);
+    folder.ok("learn x.txt --method pta -o m.json");
+    let old = folder.read("m.json").replace(r#""version":2"#, r#""version":1"#);
+    folder.write("old.json", &old.replace(r#""method""#, r#""columns":{"case":"who"},"method""#));
+    let log = "who,activity,lifecycle\n1,Pack,start\n1,Pack,complete\n1,NA,complete\n";
+    assert_eq!(folder.pipe("predict old.json", log), "1\t+\n");
+}
+
+#[test]
+fn later_commands_join_cases_across_files() {
+    let folder = Folder::with(&[
+        ("1.csv", "case,activity,time\n7,a,2024-01-01 23:00\n7,b,2024-01-01 23:50\n"),
+        ("2.csv", "case,activity,time\n"),
+        ("3.csv", "case,activity,time\n7,c,2024-01-02 00:10\n"),
+    ]);
+    assert_eq!(folder.ok("predict regex:abc 3.csv 2.csv 1.csv"), "7\taccept\n");
+}

@@ -39,14 +39,15 @@ impl Model {
     /// # Ok::<(), gramina::Error>(())
     /// ```
     pub fn compare(&self, other: &Self) -> Result<Comparison> {
-        if !(self.is_acceptor() && other.is_acceptor()) {
+        let (this, other) = (self.comparable_to(other), &*other.comparable_to(self));
+        if !(this.is_acceptor() && other.is_acceptor()) {
             return Ok(Comparison::Divergence(self.expectations(other)?.divergence));
         }
-        let Some(symbols) = self.counterexample(other)? else { return Ok(Comparison::Equivalent) };
+        let Some(symbols) = this.counterexample(other)? else { return Ok(Comparison::Equivalent) };
         let both_read_chars = self.split == Split::Chars && other.split == Split::Chars;
         Ok(Comparison::Different(Difference {
             text: symbols.join(if both_read_chars { "" } else { " " }),
-            labels: [self.label_of(&symbols)?, other.label_of(&symbols)?],
+            labels: [this.label_of(&symbols)?, other.label_of(&symbols)?],
             symbols,
         }))
     }

@@ -217,11 +217,10 @@ impl Model {
     /// ```
     pub fn detect(&self, path: impl AsRef<Path>) -> Result<Vec<Finding<'_>>> {
         let detector = Detector::new(self, None)?;
-        let learned = self.training.columns.clone();
-        let options = ReadOptions { queries: true, learned, ..ReadOptions::default() };
+        let options = ReadOptions { queries: true, ..ReadOptions::default() }.for_model(self);
         let mut findings = Vec::new();
         let mut string = Vec::new();
-        Input::open(path.as_ref(), &options)?.read(|record| {
+        Input::new(&options).file(path).read(|record| {
             self.encode_into(record.text, &mut string);
             let score = detector.score(&string);
             if score.anomalous {

@@ -144,8 +144,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Measures the model on a whole input.
-    pub fn measure(mut self, input: Input) -> Result<Evaluation> {
-        let name = input.name().to_owned();
+    pub fn measure(mut self, input: Input<'_>) -> Result<Evaluation> {
+        let name = input.name();
         input.read(|record| self.add(record))?;
         self.finish(&name)
     }
@@ -327,8 +327,7 @@ impl Model {
     /// # Ok::<(), gramina::Error>(())
     /// ```
     pub fn evaluate(&self, path: impl AsRef<Path>) -> Result<Evaluation> {
-        let learned = self.training.columns.clone();
-        let options = ReadOptions { learned, ..ReadOptions::default() };
-        Evaluator::new(self)?.measure(Input::open(path.as_ref(), &options)?)
+        let input = Input::new(&ReadOptions::default().for_model(self)).file(path);
+        Evaluator::new(self)?.measure(input)
     }
 }

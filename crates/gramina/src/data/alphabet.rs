@@ -18,13 +18,19 @@ const MAX_SEPARATORS_PER_WORD: usize = 8;
 
 /// A set of symbols, ordered as text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "Vec<String>", into = "Vec<String>")]
+#[serde(try_from = "Stored", into = "Stored")]
 pub struct Alphabet {
     interner: Interner,
     /// The most words in a name. Activities such as "Receive order" have several.
     max_words: usize,
     unknown_name: String,
+    /// In order of their characters.
+    stand_ins: Vec<StandIn>,
 }
+
+/// The characters from the first to the second, inclusive, that are not in an alphabet, read as
+/// this symbol. That is how a small alphabet holds a class of a regular expression, such as `\w`.
+pub(crate) type StandIn = (char, char, Symbol);
 
 impl Alphabet {
     /// The alphabet of these `names`, which may come in any order and may repeat.
@@ -41,7 +47,33 @@ impl Alphabet {
         while interner.get(&unknown_name).is_some() {
             unknown_name = format!("({unknown_name})");
         }
-        Self { interner, max_words, unknown_name }
+        Self { interner, max_words, unknown_name, stand_ins: Vec::new() }
+    }
+
+    /// The same with these `stand_ins`. Fails unless they are in order, and for its own symbols.
+    pub(crate) fn with_stand_ins(self, stand_ins: Vec<StandIn>) -> Result<Self> {
+        let is_valid = |&(first, last, symbol): &StandIn| first <= last && symbol < self.unknown();
+        let are_valid = stand_ins.iter().all(is_valid) && stand_ins.is_sorted_by(|a, b| a.1 < b.0);
+        require(are_valid, "the ranges of characters are out of order")?;
+        Ok(Self { stand_ins, ..self })
+    }
+
+    /// Whether it reads some characters that it does not list.
+    pub(crate) fn has_stand_ins(&self) -> bool {
+        !self.stand_ins.is_empty()
+    }
+
+    /// The symbols of both. Where they read characters outside them, it has one of each range that
+    /// they may treat differently.
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let is_known =
+            |name: &String| self.interner.get(name).or(other.interner.get(name)).is_some();
+        let ranges = self.stand_ins.iter().chain(&other.stand_ins);
+        let starts = ranges.flat_map(|&(first, last, _)| [Some(first), (last..=char::MAX).nth(1)]);
+        let first_unknown =
+            |start: char| (start..=char::MAX).map(String::from).find(|name| !is_known(name));
+        let witnesses: Vec<String> = starts.flatten().filter_map(first_unknown).collect();
+        Self::new(self.names().chain(other.names()).chain(witnesses.iter().map(String::as_str)))
     }
 
     /// The number of symbols, not counting [`Self::unknown`].
@@ -72,7 +104,14 @@ impl Alphabet {
     /// The symbol called `name`, or [`Self::unknown`].
     #[inline(always)]
     pub fn symbol(&self, name: &str) -> Symbol {
-        self.interner.get(name).unwrap_or(self.unknown())
+        self.interner.get(name).unwrap_or_else(|| self.stand_in(name).unwrap_or(self.unknown()))
+    }
+
+    #[cold]
+    fn stand_in(&self, name: &str) -> Option<Symbol> {
+        let char: char = name.parse().ok()?;
+        let at = self.stand_ins.partition_point(|&(_, last, _)| last < char);
+        self.stand_ins.get(at).filter(|&&(first, ..)| first <= char).map(|&(.., symbol)| symbol)
     }
 
     /// The name of `symbol`, or the replacement character U+FFFD if it is not in the alphabet.
@@ -155,23 +194,36 @@ fn is_separator(c: char) -> bool {
 
 impl PartialEq for Alphabet {
     fn eq(&self, other: &Self) -> bool {
-        self.interner.names() == other.interner.names()
+        self.interner.names() == other.interner.names() && self.stand_ins == other.stand_ins
     }
 }
 
-/// Reads the alphabet of a model file. Sorting it here would renumber the model's symbols, so it
-/// must already be in order.
-impl TryFrom<Vec<String>> for Alphabet {
+/// An alphabet in a model file.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "the alphabet is not a list of names")]
+enum Stored {
+    Names(Vec<String>),
+    WithRanges { names: Vec<String>, ranges: Vec<StandIn> },
+}
+
+/// Sorting the names here would renumber the model's symbols, so they must already be in order.
+impl TryFrom<Stored> for Alphabet {
     type Error = Error;
 
-    fn try_from(names: Vec<String>) -> Result<Self> {
+    fn try_from(stored: Stored) -> Result<Self> {
+        let (names, ranges) = match stored {
+            Stored::Names(names) => (names, Vec::new()),
+            Stored::WithRanges { names, ranges } => (names, ranges),
+        };
         require(names.is_sorted_by(|a, b| a < b), "the alphabet is out of order")?;
-        Ok(Self::new(names.iter().map(String::as_str)))
+        Self::new(names.iter().map(String::as_str)).with_stand_ins(ranges)
     }
 }
 
-impl From<Alphabet> for Vec<String> {
+impl From<Alphabet> for Stored {
     fn from(alphabet: Alphabet) -> Self {
-        alphabet.interner.names().to_vec()
+        let names = alphabet.interner.names().to_vec();
+        let ranges = alphabet.stand_ins;
+        if ranges.is_empty() { Self::Names(names) } else { Self::WithRanges { names, ranges } }
     }
 }

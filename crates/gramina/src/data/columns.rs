@@ -8,33 +8,37 @@ use serde::{Deserialize, Serialize};
 use crate::display::quoted;
 use crate::error::Setting;
 
-/// How users and model files write [`Column::Absent`].
-const ABSENT: &str = "none";
+/// How users and model files say that there is no column, separator or mark of a missing value.
+pub(crate) const NONE: &str = "none";
 
-/// What is known of one column. It converts from text, in which `none` means [`Self::Absent`].
+/// Where a table has one thing, such as the case. It converts from a name, in which `none` means
+/// [`Self::Absent`], and from a list of names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "String", into = "String")]
+#[serde(from = "Written", into = "Written")]
 pub enum Column {
-    /// The column with this name.
+    /// In the column with this name.
     Named(String),
+    /// In these columns together.
+    Several(Vec<String>),
     /// There is no such column, so none should be guessed. If a table really has a column called
     /// `none`, that one is meant.
     Absent,
 }
 
 impl Column {
-    /// The column as a user writes it.
-    pub fn as_str(&self) -> &str {
+    /// The names as a user writes them.
+    pub fn names(&self) -> Vec<&str> {
         match self {
-            Self::Named(name) => name,
-            Self::Absent => ABSENT,
+            Self::Named(name) => vec![name],
+            Self::Several(names) => names.iter().map(String::as_str).collect(),
+            Self::Absent => vec![NONE],
         }
     }
 }
 
 impl From<String> for Column {
     fn from(name: String) -> Self {
-        if name == ABSENT { Self::Absent } else { Self::Named(name) }
+        if name == NONE { Self::Absent } else { Self::Named(name) }
     }
 }
 
@@ -44,15 +48,48 @@ impl From<&str> for Column {
     }
 }
 
-impl From<Column> for String {
-    fn from(column: Column) -> Self {
-        column.as_str().into()
+impl From<Vec<String>> for Column {
+    fn from(mut names: Vec<String>) -> Self {
+        if names.len() > 1 {
+            Self::Several(names)
+        } else {
+            names.pop().map_or(Self::Absent, Self::from)
+        }
     }
 }
 
+/// The names in quotes, as in `"Date" and "Time"`.
 impl fmt::Display for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
+        let names: Vec<String> = self.names().into_iter().map(quoted).collect();
+        f.write_str(&names.join(" and "))
+    }
+}
+
+/// A [`Column`] in JSON.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a name or a list of names")]
+enum Written {
+    One(String),
+    List(Vec<String>),
+}
+
+impl From<Written> for Column {
+    fn from(written: Written) -> Self {
+        match written {
+            Written::One(name) => name.into(),
+            Written::List(names) => names.into(),
+        }
+    }
+}
+
+impl From<Column> for Written {
+    fn from(column: Column) -> Self {
+        match column {
+            Column::Named(name) => Self::One(name),
+            Column::Several(names) => Self::List(names),
+            Column::Absent => Self::One(NONE.into()),
+        }
     }
 }
 
@@ -81,7 +118,7 @@ pub struct Columns {
     /// The label of a string or a case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<Column>,
-    /// The string, in a table with one in each row.
+    /// The string, in a table with one in each row. Several columns hold a symbol each.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sequence: Option<Column>,
     /// The activity, in a table with an event in each row.
@@ -109,10 +146,20 @@ impl Columns {
         }
     }
 
+    /// The column of `role`, unless it is left to a guess or is absent.
+    pub(crate) fn named(&self, role: Role) -> Option<&Column> {
+        self.get(role).filter(|&column| *column != Column::Absent)
+    }
+
+    /// Whether any column is named, which shows that the input is a table.
+    pub(crate) fn names_any(&self) -> bool {
+        Role::ALL.into_iter().any(|role| self.named(role).is_some())
+    }
+
     /// These columns and, for the other roles, those of `fallback` that are `usable`.
-    pub(crate) fn or(&self, fallback: &Self, usable: impl Fn(&Column) -> bool) -> Self {
+    pub(crate) fn or(&self, fallback: &Self, usable: impl Fn(Role, &Column) -> bool) -> Self {
         let pick = |role| {
-            let second_choice = fallback.get(role).filter(|column| usable(column));
+            let second_choice = fallback.get(role).filter(|column| usable(role, column));
             self.get(role).or(second_choice).cloned()
         };
         Self {
@@ -129,7 +176,7 @@ impl Columns {
 /// Lists the columns, as in `case "Ticket", symbol "Step"`.
 impl fmt::Display for Columns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let describe = |role| Some(format!("{role} {}", quoted(self.get(role)?.as_str())));
+        let describe = |role| Some(format!("{role} {}", self.get(role)?));
         let parts: Vec<String> = Role::ALL.into_iter().filter_map(describe).collect();
         f.write_str(&parts.join(", "))
     }

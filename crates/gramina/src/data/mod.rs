@@ -8,6 +8,7 @@ pub(crate) mod alphabet;
 pub(crate) mod classes;
 pub(crate) mod columns;
 pub(crate) mod interner;
+pub(crate) mod reading;
 pub(crate) mod record;
 pub(crate) mod sample;
 pub(crate) mod text;

@@ -20,13 +20,24 @@ pub struct Record<'a> {
     pub text: Text<'a>,
     /// How many strings it stands for.
     pub count: u32,
+    /// The time of each symbol, if it comes from timed events, and otherwise nothing. A date is in
+    /// seconds since 1970, a time of day in seconds since midnight, and a number is as it was given.
+    pub times: &'a [f64],
 }
 
 impl<'a> Record<'a> {
     /// One string, without an id or a label.
     #[inline]
     pub fn new(place: Place<'a>, text: Text<'a>) -> Self {
-        Self { place, id: None, label: None, format_defines_label: false, text, count: 1 }
+        Self {
+            place,
+            id: None,
+            label: None,
+            format_defines_label: false,
+            text,
+            count: 1,
+            times: &[],
+        }
     }
 
     /// Whether its label says by itself that it is positive or negative. Labels such as 1 and `true`

@@ -16,7 +16,17 @@ pub enum Setting {
     Labels,
     #[strum(to_string = "labels")]
     Positive,
+    Encoding,
+    Delimiter,
+    Header,
+    Separator,
+    Missing,
     Dates,
+    TimeFormat,
+    Lifecycle,
+    Cases,
+    Rows,
+    Repeats,
     SequenceColumn,
     LabelColumn,
     CountColumn,
@@ -101,7 +111,8 @@ impl Message {
         })
     }
 
-    pub(super) fn spelled(&self, spell: impl Fn(&Mention) -> String) -> String {
+    /// The text, with each option as a front end's `spell` writes it.
+    pub fn spelled(&self, spell: impl Fn(&Mention) -> String) -> String {
         let parts = self.0.iter().map(|part| match part {
             Part::Text(text) => text.clone(),
             Part::Mention(mention) => spell(mention),

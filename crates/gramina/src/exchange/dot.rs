@@ -1,13 +1,14 @@
 //! Writes a model as Graphviz DOT, in the dialect that AALpy and LearnLib read.
 //!
-//! That dialect has one statement on a line, `doublecircle` for an accepting state, and an edge from
+//! That dialect has one statement on a line, `doublecircle` for an accepting state, a bar
+//! before a state's output, and an edge from
 //! `__start0` to the start.
 
 use std::fmt::{self, Formatter};
 
 use crate::display::printable;
 use crate::model::{Diagram, DiagramEdge, DiagramState, Table};
-use crate::{Model, Result};
+use crate::{Model, REJECT, Result};
 
 /// The most missing transitions that are added to complete a DFA. It is a round number: Graphviz
 /// has to lay them out, although they are invisible.
@@ -48,12 +49,12 @@ impl fmt::Display for Digraph<'_> {
 }
 
 impl Digraph<'_> {
-    /// The lines of a state's label that follow its name.
+    /// What follows a state's name in its label.
     fn state_notes(&self, state: &DiagramState<'_>) -> String {
         // The shape already tells accepting states from rejecting ones.
         let class = if self.model.classes.is_polar() { None } else { state.class };
         let note = match (class, state.end) {
-            (Some(class), _) => format!(r"\n{}", escape(class)),
+            (Some(class), _) => output(class),
             (None, Some(end)) if end > 0.0 => format!(r"\n{end:.3}"),
             (None, _) => String::new(),
         };
@@ -68,7 +69,9 @@ impl Digraph<'_> {
             return Ok(());
         }
         let dead = table.ids().end;
-        writeln!(f, r#"s{dead} [label="s{dead}", shape=point, style=invis];"#)?;
+        let classes = &self.model.classes;
+        let note = if classes.is_polar() { String::new() } else { output(classes.name(REJECT)) };
+        writeln!(f, r#"s{dead} [label="s{dead}{note}", shape=point, style=invis];"#)?;
         for state in 0..=dead {
             for (name, symbol) in self.model.alphabet.names().zip(0..) {
                 if state == dead || table.next(state, symbol).is_none() {
@@ -106,7 +109,14 @@ fn emission_lines(emissions: &[(&str, f64)]) -> String {
     likely.map(|(name, probability)| format!(r"\n{} {probability:.3}", escape(name))).collect()
 }
 
-/// `text` as it must stand between quotes. Graphviz reads HTML's entities there too.
+/// A Moore machine's output, as it follows the name of a state.
+fn output(class: &str) -> String {
+    format!("|{}", escape(class))
+}
+
+/// `text` as it must stand between quotes. Graphviz reads HTML's entities there too, but AALpy does
+/// not, so `&` is escaped only where a semicolon could make it start one.
 fn escape(text: &str) -> String {
-    printable(text).replace('\\', r"\\").replace('"', r#"\""#).replace('&', "&amp;")
+    let text = printable(text).replace('\\', r"\\").replace('"', r#"\""#);
+    if text.contains(';') { text.replace('&', "&amp;") } else { text }
 }

@@ -3,6 +3,7 @@
 //! An OpenFst acceptor and a regular expression are known by the file's extension, and a PAutomaC
 //! model by how the file starts. Anything else is taken for a model file.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io::Read;
 use std::path::Path;
@@ -47,10 +48,9 @@ impl Model {
         }
         let may_be_pattern = text.contains(REGEX_OPERATORS) && !path.exists();
         if !may_be_pattern {
-            return read(Source::open(path)?);
+            return read(Source::open(path)?, Some(path));
         }
-        let may_be_mistyped_path = text.contains(['.', '/']);
-        if may_be_mistyped_path {
+        if may_be_mistyped_path(&text) {
             return Err(Error::model(format!(
                 "there is no file {}; if it is a regular expression, put regex: before it",
                 quoted(&text)
@@ -62,15 +62,31 @@ impl Model {
     /// As [`Self::load`], from a stream. `name` stands for it in messages, and its extension tells
     /// the format.
     pub fn load_from(name: &str, reader: impl Read + Send + 'static) -> Result<Self> {
-        read(Source::new(name.into(), reader)?)
+        read(Source::new(name.into(), reader)?, None)
     }
 }
 
-fn read(mut source: Source) -> Result<Model> {
+/// Whether `text` has a folder or an extension, or is a name such as `model+v2` or `run[1]`.
+fn may_be_mistyped_path(text: &str) -> bool {
+    const MIN_NAME_LETTERS: usize = 3;
+    let first_word: BTreeSet<char> =
+        text.chars().take_while(|c| c.is_alphanumeric() || "_-".contains(*c)).collect();
+    let is_name = first_word.len() >= MIN_NAME_LETTERS
+        && !text.contains(['|', '*', '?', '('])
+        && !text.ends_with('+');
+    is_name || text.contains(['.', '/'])
+}
+
+/// `path` is where the source is, if it is a file.
+fn read(mut source: Source, path: Option<&Path>) -> Result<Model> {
     let name = source.name.to_lowercase();
     let extension = Path::new(name.trim_end_matches(".gz")).extension().and_then(OsStr::to_str);
     match extension {
-        Some("att" | "fst" | "openfst") => att::read(source),
+        Some("att" | "fst" | "openfst") => {
+            let symbols =
+                path.map(|path| path.with_extension("syms")).filter(|path| path.is_file());
+            att::read(source, symbols.as_deref().map(Source::open).transpose()?)
+        }
         Some("regex" | "re") => read_regex(source),
         _ if pautomac::recognise(source.start()?) => pautomac::read(source),
         _ => read_model_file(source),

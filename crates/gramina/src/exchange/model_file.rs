@@ -47,12 +47,11 @@ impl Model {
 
 /// The model, or else the first fault in the file.
 fn parse(json: &[u8]) -> Result<Model, String> {
-    let read = |json: &[u8]| serde_json::from_slice::<File<Model>>(json);
-    // The formats differ only in the calibration, and one of format 1 fails to read as it is.
-    let file = read(json).or_else(|fault| match migrate_from_1(json) {
-        Some(migrated) => read(&migrated),
-        None => Err(fault),
-    });
+    // The header comes first, so this spares a file of today's format a second pass.
+    let is_current =
+        json.starts_with(format!(r#"{{"format":"{FORMAT}","version":{VERSION},"#).as_bytes());
+    let migrated = if is_current { None } else { migrate_from_1(json) };
+    let file = serde_json::from_slice::<File<Model>>(migrated.as_deref().unwrap_or(json));
     let file = file.map_err(|fault| printable(&fault.to_string()).into_owned())?;
     if file.format != FORMAT || !(1..=VERSION).contains(&file.version) {
         return Err("its format or version is unknown".into());
@@ -68,12 +67,30 @@ fn migrate_from_1(json: &[u8]) -> Option<Vec<u8>> {
     if file.version != 1 {
         return None;
     }
-    let mut training = serde_json::from_str(file.model.get("training")?.get()).ok()?;
-    migrate_calibration(&mut training)?;
+    let mut training: Map<String, Value> =
+        serde_json::from_str(file.model.get("training")?.get()).ok()?;
+    migrate_reading(&mut training);
+    if training.contains_key("calibration") {
+        migrate_calibration(&mut training)?;
+    }
     let training = to_raw_value(&training).ok()?;
     let mut model = file.model;
     model.insert("training", &training);
     serde_json::to_vec(&File { format: file.format, version: VERSION, model }).ok()
+}
+
+/// Format 1 remembered only columns, and its readers guessed less. This makes their choices.
+fn migrate_reading(training: &mut Map<String, Value>) {
+    let reading = json!({
+        "columns": training.remove("columns").unwrap_or(json!({})),
+        "separator": "none",
+        "missing": "none",
+        "lifecycle": "ignore",
+        "cases": "separate",
+        "rows": "oldest-first",
+        "repeats": "keep",
+    });
+    training.insert("reading".into(), reading);
 }
 
 /// Format 1 had one anomaly score: the highest surprise, plus the scaled distance to the one nearest

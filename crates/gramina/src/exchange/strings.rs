@@ -107,7 +107,8 @@ impl<'a> StringWriter<'a> {
         let text = names.concat();
         let splits_back = self.model.split == Split::Chars
             && text != EMPTY_STRING
-            && !text.contains(char::is_whitespace);
+            && !text.contains(char::is_whitespace)
+            && !SEPARATORS.iter().any(|separator| text.contains(separator));
         if splits_back { json!(text) } else { json!(names) }
     }
 }

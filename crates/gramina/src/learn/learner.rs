@@ -90,7 +90,7 @@ pub trait Learner {
                 method: Self::NAME.into(),
                 strings: sample.strings(),
                 copies: sample.strings() - counted.strings(),
-                columns: sample.columns().clone(),
+                reading: sample.reading().clone(),
                 ..record.clone().into()
             },
             split: sample.split(),

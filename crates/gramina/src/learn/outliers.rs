@@ -41,7 +41,7 @@ pub struct Outliers {
 }
 
 impl OutlierSearch {
-    /// Without `split`, strings split into words if any has a space inside, else into characters.
+    /// Without `split`, strings split into words if they have spaces inside, else into characters.
     pub fn new(split: Option<Split>) -> Self {
         Self { builder: SampleBuilder::new(split), ids: Vec::new() }
     }

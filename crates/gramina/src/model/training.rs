@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Calibration;
-use crate::{Class, Columns, Symbol};
+use crate::{Class, Reading, Symbol};
 
 /// A DFA compresses its sample if it needs less than this share of the bits. A greedy learner can
 /// shave a little off even random labels, so a saving near zero shows nothing.
@@ -60,9 +60,9 @@ pub struct Training {
     /// The share of normal strings that detection may flag, unless it is told another.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub false_alarms: Option<f64>,
-    /// The columns of the table that the user named.
-    #[serde(skip_serializing_if = "Columns::is_empty")]
-    pub columns: Columns,
+    /// How its strings were read, and so how later ones are.
+    #[serde(skip_serializing_if = "Reading::is_empty")]
+    pub reading: Reading,
     /// The whole sample, if the model is to be updated.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sample: Vec<StoredExample>,

@@ -48,7 +48,7 @@ impl Model {
         let training = Training {
             method: self.training.method.clone(),
             strings: self.training.strings,
-            columns: self.training.columns.clone(),
+            reading: self.training.reading.clone(),
             ..Training::default()
         };
         Self {

@@ -17,7 +17,7 @@ pub fn facts(model: &Model) -> Value {
     object["kind"] = json!(model.automaton.kind().to_string());
     object["states"] = json!(model.automaton.states());
     object["transitions"] = json!(model.automaton.transitions());
-    object["alphabet"] = json!(model.alphabet);
+    object["alphabet"] = model.alphabet.names().collect();
     object["symbols"] = json!(model.split);
     if let Some(calibration) = &model.training.calibration {
         object["set_aside"] = json!(calibration.share_set_aside());

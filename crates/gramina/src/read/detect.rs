@@ -33,7 +33,8 @@ pub(super) fn format(source: &mut Source, options: &ReadOptions) -> Result<Forma
     if fasta::recognise(&head) {
         return Ok(Format::Fasta);
     }
-    if !options.columns.is_empty() {
+    let given = &options.reading;
+    if given.columns.names_any() || given.delimiter.is_some() || given.header == Some(true) {
         return Ok(Format::Csv);
     }
 

@@ -18,6 +18,8 @@ pub enum Format {
     Csv,
     /// The same, with a JSON object on each line.
     Jsonl,
+    /// The same, in Apache Parquet.
+    Parquet,
     /// An event log in XML, with a string for each trace.
     Xes,
     /// Biological sequences, each under a title that starts with `>`.
@@ -32,6 +34,7 @@ impl Format {
         match extension {
             "csv" | "tsv" => Some(Self::Csv),
             "jsonl" | "ndjson" => Some(Self::Jsonl),
+            "parquet" => Some(Self::Parquet),
             "xes" => Some(Self::Xes),
             "fasta" | "fa" | "faa" | "fna" | "fas" => Some(Self::Fasta),
             _ => None,

@@ -1,114 +1,180 @@
-//! Opens a file of strings in any format, and hands it to that format's reader.
+//! Reads one or more files or tables as one input.
 
 use std::io::Read;
 use std::path::Path;
 
-use super::logs::xes;
-use super::source::Source;
-use super::strings::lists::ListDetector;
-use super::strings::{counted, fasta, lines};
-use super::tables::{csv, jsonl};
-use super::{Format, ReadOptions, detect};
-use crate::{Columns, Error, Record, Result};
+use super::logs::Evidence;
+use super::logs::events::EventLog;
+use super::part::{Destination, Origin, Part, Sink, with_label};
+use super::strings::lists::Lists;
+use super::summary::{PartSummary, Summary, list_names};
+use super::survey::{Examples, Survey};
+use super::tables::refuse_row_numbers;
+use super::{Format, ReadOptions, RecordBatch, source};
+use crate::{Error, Record, Result};
 
-/// An open input whose format is known. It is read as a stream.
+/// Files and tables that are read together. Whole strings are passed on as they come, and the cases
+/// of event logs after the last file, because any file may have more of a case.
 ///
 /// ```
-/// use gramina::read::{Format, Input, ReadOptions};
+/// use gramina::read::{Input, ReadOptions};
 ///
-/// let text = "+ abb\n+ bab\n- ab\n";
-/// let input = Input::from_reader("example", text.as_bytes(), &ReadOptions::default())?;
-/// assert_eq!(input.format(), Format::Stamina);
+/// let monday = "case,activity,time\n7,Order,2026-03-02 23:00\n7,Pay,2026-03-02 23:50\n";
+/// let tuesday = "case,activity,time\n7,Ship,2026-03-03 00:30\n";
+/// let input = Input::new(&ReadOptions::default())
+///     .reader("monday.csv", monday.as_bytes())
+///     .reader("tuesday.csv", tuesday.as_bytes());
 ///
-/// let mut labels = String::new();
+/// let mut lengths = Vec::new();
 /// input.read(|record| {
-///     labels += record.label.unwrap_or("?");
+///     lengths.push(record.times.len());
 ///     Ok(())
 /// })?;
-/// assert_eq!(labels, "++-");
+/// assert_eq!(lengths, [3]);
 /// # Ok::<(), gramina::Error>(())
 /// ```
-pub struct Input {
-    source: Source,
-    format: Format,
+#[must_use]
+pub struct Input<'a> {
+    parts: Vec<Part<'a>>,
     options: ReadOptions,
 }
 
-impl Input {
-    /// Opens a file, or standard input for `-`.
-    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        Self::new(Source::open(path.as_ref())?, options)
+/// What is known once every part has been read, and before the events are put together.
+struct Gathered {
+    log: EventLog,
+    summary: Summary,
+    examples: Examples,
+}
+
+impl<'a> Input<'a> {
+    /// An input that has nothing in it yet.
+    pub fn new(options: &ReadOptions) -> Self {
+        Self { parts: Vec::new(), options: options.clone() }
     }
 
-    /// Opens any stream of bytes. `name` stands for it in messages, and may suggest its format.
-    pub fn from_reader(
+    /// Adds a file, or standard input for `-`.
+    pub fn file(self, path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        self.with(source::name_of(path), Origin::Path(path.into()))
+    }
+
+    /// Adds any stream of bytes. `name` stands for it in messages, and may suggest its format.
+    pub fn reader(self, name: &str, reader: impl Read + Send + 'static) -> Self {
+        self.with(name.into(), Origin::Stream(Box::new(reader)))
+    }
+
+    /// Adds an Arrow table. Messages call its rows lines.
+    pub fn table(self, name: &str, batches: Vec<RecordBatch>) -> Self {
+        self.with(name.into(), Origin::Batches(batches))
+    }
+
+    /// Adds the strings that `produce` passes to its argument.
+    pub fn records(
+        self,
         name: &str,
-        reader: impl Read + Send + 'static,
-        options: &ReadOptions,
-    ) -> Result<Self> {
-        Self::new(Source::new(name.into(), reader)?, options)
+        produce: impl FnOnce(Sink<'_>) -> Result<()> + Send + 'a,
+    ) -> Self {
+        self.with(name.into(), Origin::Records(Box::new(produce)))
     }
 
-    fn new(mut source: Source, options: &ReadOptions) -> Result<Self> {
-        let format = match options.format {
-            Some(format) => format,
-            None => detect::format(&mut source, options)?,
-        };
-        Ok(Self { source, format, options: options.clone() })
+    /// Gives a `label` to all strings of what was added last.
+    pub fn labelled(mut self, label: &str) -> Self {
+        if let Some(part) = self.parts.last_mut() {
+            part.label = Some(label.into());
+        }
+        self
+    }
+
+    fn with(mut self, name: String, origin: Origin<'a>) -> Self {
+        self.parts.push(Part { name, origin, label: None });
+        self
     }
 
     /// What messages call the input.
-    pub fn name(&self) -> &str {
-        &self.source.name
+    pub fn name(&self) -> String {
+        list_names(self.parts.iter().map(|part| part.name.as_str()).collect())
     }
 
-    /// The format that was given or detected.
-    pub fn format(&self) -> Format {
-        self.format
-    }
-
-    /// Calls `each` on every string, in order. Returns the columns that it took them from, if the
-    /// input is a table. An input without any strings is an error.
-    pub fn read(self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<Columns> {
-        let name = self.source.name.clone();
-        let format = self.format;
-        let checks_lists = self.checks_lists();
-        let mut lists = ListDetector::default();
-        let mut is_empty = true;
-        let columns = self.run_reader(|record| {
-            is_empty = false;
-            if checks_lists {
-                lists.add(record);
-            }
-            each(record)
+    /// Calls `each` on every string, in order. An input of files without any strings is an error.
+    pub fn read(self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<Summary> {
+        let Self { parts, options } = self;
+        let mut lists = Lists::new(&options);
+        let mut has_strings = false;
+        let Gathered { log, mut summary, .. } = gather(parts, &options, &mut |record| {
+            has_strings = true;
+            lists.add(record, &mut each)
         })?;
-        if is_empty {
-            let mut message = format!("{name} holds no strings");
-            if format == Format::Lines {
-                message += "; write one a line, and ε for the empty string";
+        lists.finish(&mut summary, &mut each)?;
+        if log.is_empty() {
+            options.check_without_events()?;
+            return Ok(summary);
+        }
+        if !has_strings {
+            options.check_without_strings()?;
+        }
+        let evidence = match &options.survey {
+            Some(whole) => whole.evidence.clone(),
+            None => Evidence::gather(&log, false),
+        };
+        for part in &summary.parts {
+            refuse_row_numbers(part, &options, &evidence)?;
+        }
+        log.finish(&options, &evidence, &mut summary, |record, label| {
+            each(with_label(record, label)?)
+        })?;
+        Ok(summary)
+    }
+
+    /// What this part of a table shows of how to read the whole.
+    pub fn survey(self) -> Result<Survey> {
+        let Gathered { log, mut summary, examples } =
+            gather(self.parts, &self.options, &mut |_| Ok(()))?;
+        let columns = summary.parts.pop().map(|part| part.columns).unwrap_or_default();
+        Ok(Survey { columns, examples, evidence: Evidence::gather(&log, true) })
+    }
+}
+
+/// Reads all `parts`. It passes their whole strings on, and keeps their events.
+fn gather(parts: Vec<Part<'_>>, options: &ReadOptions, strings: Sink<'_>) -> Result<Gathered> {
+    options.check()?;
+    let mut log = EventLog::new(options.pick(|reading| &reading.dates).copied());
+    let mut summary = Summary { reading: options.reading.clone(), ..Summary::default() };
+    let mut examples = Examples::new();
+    let mut formats = Vec::new();
+    let mut string_count = 0_u64;
+    let part_count = parts.len();
+    for Part { name, origin, label } in parts {
+        let opened = origin.open(&name, options)?;
+        let format = opened.format();
+        formats.push(format);
+        if formats.len() == part_count {
+            options.check_formats(&formats)?;
+        }
+        log.start_file(&name, label.as_deref());
+        let counts_before = (string_count, log.piece_count());
+        let strings = &mut |record: Record<'_>| {
+            string_count += 1;
+            strings(with_label(record, label.as_deref())?)
+        };
+        let shape = opened.read(Destination { options, name: &name, strings, log: &mut log })?;
+        if format.is_some() && counts_before == (string_count, log.piece_count()) {
+            // A day without events is a part of a log like any other, but a class needs its strings.
+            let error = no_strings(&name, format);
+            if label.is_some() || (formats.len() == part_count && counts_before == (0, 0)) {
+                return Err(error);
             }
-            return Err(Error::data(message));
+            summary.notes.push(error.to_string().into());
         }
-        lists.check(&name, format)?;
-        Ok(columns)
+        examples.extend(shape.examples);
+        summary.parts.push(PartSummary { name, format, columns: shape.columns });
     }
+    Ok(Gathered { log, summary, examples })
+}
 
-    /// Whether to refuse strings such as `open,read,close`. A user who gives the format means them
-    /// as they are. So does one who writes them in JSON, which has lists of its own.
-    fn checks_lists(&self) -> bool {
-        self.options.format.is_none() && !self.options.queries && self.format != Format::Jsonl
+fn no_strings(name: &str, format: Option<Format>) -> Error {
+    let mut message = format!("{name} holds no strings");
+    if format == Some(Format::Lines) {
+        message += "; write one a line, and ε for the empty string";
     }
-
-    fn run_reader(self, each: impl FnMut(Record<'_>) -> Result<()>) -> Result<Columns> {
-        let Self { source, format, options } = self;
-        match format {
-            Format::Csv => return csv::read(source, &options, each),
-            Format::Jsonl => return jsonl::read(source, &options, each),
-            Format::Lines | Format::Stamina => lines::read(source, format, each)?,
-            Format::Abbadingo | Format::Pautomac => counted::read(source, format, each)?,
-            Format::Xes => xes::read(source, &options, each)?,
-            Format::Fasta => fasta::read(source, options.columns.label.as_ref(), each)?,
-        }
-        Ok(Columns::default())
-    }
+    Error::data(message)
 }

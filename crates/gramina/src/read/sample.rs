@@ -20,15 +20,15 @@ impl Sample {
         Self::read_with(path, &ReadOptions::default(), None)
     }
 
-    /// Reads a file as `options` say. Without `split`, strings split into words if any has a space
+    /// Reads a file as `options` say. Without `split`, strings split into words if they have spaces
     /// inside, and otherwise into characters.
     ///
     /// ```
     /// use gramina::read::ReadOptions;
-    /// use gramina::{Column, Columns, Sample, Split};
+    /// use gramina::{Column, Sample, Split};
     ///
-    /// let columns = Columns { label: Some(Column::Absent), ..Columns::default() };
-    /// let options = ReadOptions { columns, ..ReadOptions::default() };
+    /// let mut options = ReadOptions::default();
+    /// options.reading.columns.label = Some(Column::Absent);
     /// let path = "../../examples/requests.csv";
     /// let sample = Sample::read_with(path, &options, Some(Split::Words))?;
     /// assert!(sample.examples().all(|example| example.label.is_none()));
@@ -39,8 +39,8 @@ impl Sample {
         options: &ReadOptions,
         split: Option<Split>,
     ) -> Result<Self> {
-        let mut builder = SampleBuilder::new(split).with_columns(options.columns.clone());
-        Input::open(path, options)?.read(|record| builder.add(record))?;
-        builder.finish()
+        let mut builder = SampleBuilder::new(split);
+        let summary = Input::new(options).file(path).read(|record| builder.add(record))?;
+        builder.with_reading(summary.reading).finish()
     }
 }

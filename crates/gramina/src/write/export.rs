@@ -96,7 +96,9 @@ impl Export {
     /// The part of `model` that it cannot hold, if any, in words.
     pub fn loses(self, model: &Model) -> Option<&'static str> {
         match self {
-            Self::Json | Self::Html | Self::Svg | Self::Syms | Self::Arpa => None,
+            Self::Json | Self::Svg | Self::Syms | Self::Arpa => None,
+            _ if model.alphabet.has_stand_ins() => Some("characters outside its alphabet"),
+            Self::Html => None,
             Self::Regex => model.automaton.distribution().map(|_| "probabilities and smoothing"),
             Self::Dot | Self::Att | Self::Prism | Self::Csv => {
                 model.automaton.structure().is_smoothed().then_some("smoothing")

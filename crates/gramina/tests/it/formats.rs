@@ -11,9 +11,9 @@ use crate::common::*;
 
 /// The format, and each example as `count×label:symbols`.
 pub fn read_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<(Format, Vec<String>)> {
-    let input = Input::from_reader("input", Cursor::new(bytes.as_ref().to_vec()), options)?;
-    let (format, mut builder) = (input.format(), SampleBuilder::new(None));
-    input.read(|record| builder.add(record))?;
+    let input = Input::new(options).reader("input", Cursor::new(bytes.as_ref().to_vec()));
+    let mut builder = SampleBuilder::new(None);
+    let format = input.read(|record| builder.add(record))?.parts[0].format.unwrap();
     let sample = builder.finish()?;
     let examples = sample.examples().map(|example| {
         let symbols: Vec<_> =

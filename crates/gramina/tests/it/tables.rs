@@ -1,12 +1,22 @@
 //! Tables, event logs and FASTA, as people save them.
 
 use gramina::read::{Dates, Input, ReadOptions};
-use gramina::{Columns, Result, Split};
+use gramina::{Result, Split};
+use serde_json::{Value, json};
+
+/// The options with this `Reading`.
+pub fn given(reading: Value) -> ReadOptions {
+    ReadOptions { reading: serde_json::from_value(reading).unwrap(), ..ReadOptions::default() }
+}
 
 /// Each record as `id label×count: symbols`.
-fn read_with(name: &str, bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Result<Vec<String>> {
+pub fn read_with(
+    name: &str,
+    bytes: impl Into<Vec<u8>>,
+    options: &ReadOptions,
+) -> Result<Vec<String>> {
     let mut rows = Vec::new();
-    Input::from_reader(name, std::io::Cursor::new(bytes.into()), options)?.read(|record| {
+    Input::new(options).reader(name, std::io::Cursor::new(bytes.into())).read(|record| {
         let (id, symbols): (_, Vec<_>) = (
             record.id.map_or(record.place.line.to_string(), String::from),
             record.text.symbols(Split::Words).collect(),
@@ -23,12 +33,12 @@ fn read_with(name: &str, bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Re
 }
 
 #[track_caller]
-fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Vec<String> {
+pub fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Vec<String> {
     read_with(name, bytes, &ReadOptions::default()).unwrap()
 }
 
 #[track_caller]
-fn fails(name: &str, text: &str, parts: &[&str]) {
+pub fn fails(name: &str, text: &str, parts: &[&str]) {
     let message = read_with(name, text, &ReadOptions::default()).unwrap_err().to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{message}");
 }
@@ -125,7 +135,7 @@ fn rows_of_strings_keep_their_labels_counts_and_lines() {
 #[test]
 fn plain_lines_are_not_taken_for_tables() {
     for text in [
-        "a,b\nb,a\n",
+        "a,b\n,a,\n",
         "text\ncase\nword\n",
         "[[]]\n[]\n",
         "{}\n{{}}\n",
@@ -141,15 +151,7 @@ fn doubts_name_the_option_that_settles_them() {
     let dates = "case,activity,date\n1,a,01/02/2024\n1,b,02/01/2024\n";
     fails("x.csv", dates, &["line 2", "01/02/2024", "`dates: day-first`"]);
     for (order, expected) in [(Dates::DayFirst, "1 ×1: b|a"), (Dates::MonthFirst, "1 ×1: a|b")] {
-        assert_eq!(
-            read_with(
-                "x.csv",
-                dates,
-                &ReadOptions { dates: Some(order), ..ReadOptions::default() }
-            )
-            .unwrap(),
-            [expected]
-        );
+        assert_eq!(read_with("x.csv", dates, &given(json!({"dates": order}))).unwrap(), [expected]);
     }
     assert_eq!(read("x.csv", format!("{dates}2,c,01/13/2024\n"))[0], "1 ×1: a|b");
     assert_eq!(read("x.csv", dates.replace("02/01", "01/03")), ["1 ×1: a|b"]);
@@ -157,9 +159,8 @@ fn doubts_name_the_option_that_settles_them() {
 
     let two = "case,activity,start time,end time\n1,a,1,9\n1,b,2,3\n";
     fails("x.csv", two, &["\"start time\", \"end time\"", "`time_column`"]);
-    let columns = Columns { time: Some("End Time".into()), ..Columns::default() };
     assert_eq!(
-        read_with("x.csv", two, &ReadOptions { columns, ..ReadOptions::default() }).unwrap(),
+        read_with("x.csv", two, &given(json!({"columns": {"time": "End Time"}}))).unwrap(),
         ["1 ×1: b|a"]
     );
     fails("x.csv", "who,what\n1,a\n", &["\"who\", \"what\"", "`case_column`"]);
@@ -186,7 +187,7 @@ fn no_event_is_dropped_or_misplaced_silently() {
 fn spellings_of_a_class_name_are_one_class() {
     let mut builder = gramina::SampleBuilder::new(None);
     let table = "label,text\nfare,a\nFare,b\nfare,c\nｆａｒｅ.,d\nAa,e\naa,f\n";
-    let input = Input::from_reader("x.csv", table.as_bytes(), &ReadOptions::default()).unwrap();
+    let input = Input::new(&ReadOptions::default()).reader("x.csv", table.as_bytes());
     input.read(|record| builder.add(record)).unwrap();
     let sample = builder.finish().unwrap();
     assert_eq!(sample.classes().names(), ["fare", "Aa", "aa"]);
@@ -197,6 +198,7 @@ fn spellings_of_a_class_name_are_one_class() {
 fn events_are_ordered_by_the_right_column_or_not_at_all() {
     let ordered = [
         "case,activity,created_at\n1,b,1700000500\n1,a,1700000000\n",
+        "case,activity,day,time\n1,b,2,09:00\n1,a,1,17:00\n",
         "case,seq,activity\n1,2,b\n1,1,a\n",
         "case,activity,date,time\n1,b,20260102,09:00\n1,a,20260101,17:00\n",
         "|case|activity|\n|---|---|\n|1|a|\n|1|b|\n",
@@ -210,7 +212,6 @@ fn events_are_ordered_by_the_right_column_or_not_at_all() {
         "case,activity,made,time\n1,a,2026-01-01 09:00,35\n",
         &["\"time\", \"made\"", "`time_column`"],
     );
-    fails("x.csv", "case,activity,day,time\n1,a,1,17:00\n", &["\"1 17:00\""]);
     fails("x.csv", "case,activity,time\n1,a,23:59\n1,b,00:01\n", &["midnight"]);
     fails("x.csv", "case,activity,time\n1,a,25.03\n1,b,01.04\n", &["days and months"]);
     for [a, b] in [["01.03", "25.03"], ["25.03", "26.04"], ["10.04", "25.030"], ["10.40", "25.03"]]
@@ -225,14 +226,11 @@ fn what_only_looks_like_data_is_refused() {
     assert_eq!(read("x.csv", "text,label\n\"Well, yes,\nso, no\",a\n").len(), 1);
     fails("x.csv", "sequence,count\nab,3\nba,2\nTotal,5\n", &["line 4", "totals"]);
     fails("x.csv", "id,patient,event\n1,u,a\n2,u,b\n3,v,a\n", &["\"id\"", "`case_column`"]);
-    fails("x.csv", "sequence,label\n\"['open', 'read']\",x\n", &["line 2", "a list"]);
-    for headless in [
-        "abb\t1\nba\t0\naa\t1\n",
-        "yes,abb\nno,ba\nno,a\n",
+    fails(
+        "input",
         "Ticket,Step,When\n1,a,2026-01-01\n1,b,2026-01-02\n",
-    ] {
-        fails("input", headless, &["line 1", "add a header"]);
-    }
+        &["line 1", "add a header"],
+    );
     fails("input", "@r1\nACGT\n+\nIIII\n", &["FASTQ"]);
 }
 
@@ -264,21 +262,6 @@ fn a_header_or_a_title_is_not_taken_for_a_string() {
         assert_eq!(read("x.txt", strings).len(), 4);
     }
     assert_eq!(read("x.csv", "abba\nab\nba\nbb\n").len(), 4);
-}
-
-#[test]
-fn commas_between_symbols_are_not_taken_for_symbols() {
-    let lists = "open,read,close\nopen,close,\nopen,read,read\n";
-    for separator in [",", ", ", ";", " | ", " -> "] {
-        fails("x.txt", &lists.replace(',', separator), &["line 1", separator.trim(), "lists"]);
-    }
-    fails("x.txt", "['up', 'up', 'down']\n['up', 'down']\n", &["lists"]);
-    fails("x.csv", "sequence\n\"up,up,down\"\n\"up,down\"\n", &["lists", "`format: csv`"]);
-    for strings in
-        ["a,b,a\nb,a\na,a\n", "1,000\n1,000,000\n12\n", "Hi, world\nHi, there\nHi, world\n"]
-    {
-        assert_eq!(read("x.txt", strings).len(), 3);
-    }
 }
 
 #[test]

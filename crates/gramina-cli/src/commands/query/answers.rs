@@ -18,7 +18,10 @@ pub fn read(path: &Path, alphabet: &Alphabet, answers: &mut Answers) -> Result<(
     let labels = Classes::default();
     let all_chars = alphabet.names().all(|name| name.chars().count() == 1);
     let mut string = Vec::new();
-    Input::open(path, &ReadOptions::default())?.read(|record| {
+    // Any character may be a symbol here, so nothing is a separator.
+    let mut options = ReadOptions::default();
+    options.reading.separator = Some("none".into());
+    Input::new(&options).file(path).read(|record| {
         let is_unspaced =
             matches!(record.text, Text::Plain(text) if !text.contains(char::is_whitespace));
         let split = if all_chars && is_unspaced { Split::Chars } else { Split::Words };

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
+use super::spaces::Spaces;
 use super::{MAX_CLASSES, MAX_EVENTS, Row, Sample, Shared};
 use crate::data::classes::LabelCount;
 use crate::data::interner::Interner;
-use crate::{Alphabet, Classes, Columns, Error, Record, Result, Split, Symbol, Text};
+use crate::{Alphabet, Classes, Error, Reading, Record, Result, Split, Symbol, Text};
 
 /// Builds a [`Sample`] from one [`Record`] after another.
 ///
@@ -23,9 +24,10 @@ use crate::{Alphabet, Classes, Columns, Error, Record, Result, Split, Symbol, Te
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct SampleBuilder {
-    /// `None` until a string shows a space. Until then, each string is held as one word.
+    /// `None` if the strings are to tell. Until they have, each is held as words.
     split: Option<Split>,
-    columns: Columns,
+    spaces: Spaces,
+    reading: Reading,
     symbol_names: Interner,
     label_names: Interner,
     /// All strings, end to end.
@@ -39,14 +41,14 @@ pub struct SampleBuilder {
 }
 
 impl SampleBuilder {
-    /// Without `split`, strings split into words if any has a space inside, else into characters.
+    /// Without `split`, strings split into words if they have spaces inside, else into characters.
     pub fn new(split: Option<Split>) -> Self {
         Self { split, ..Self::default() }
     }
 
-    /// Notes the columns that the user named, so that a model can remember them.
-    pub fn with_columns(self, columns: Columns) -> Self {
-        Self { columns, ..self }
+    /// Notes how the strings were read, so that a model can remember it.
+    pub fn with_reading(self, reading: Reading) -> Self {
+        Self { reading, ..self }
     }
 
     /// Adds a string. Fails if the sample grows too large, or has too many different labels.
@@ -61,9 +63,11 @@ impl SampleBuilder {
             self.symbols.push(self.symbol_names.intern(name));
         }
         let end = self.symbols.len();
-        let has_words = end - start > 1 || !matches!(text, Text::Plain(_));
-        if self.split.is_none() && has_words {
-            self.split = Some(Split::Words);
+        if !matches!(text, Text::Plain(_)) {
+            self.split.get_or_insert(Split::Words);
+        }
+        if let (None, Text::Plain(text), 2..) = (self.split, text, end - start) {
+            self.spaces.add(self.rows.len(), text, count);
         }
         if self.files.last().is_none_or(|file| file != place.file) {
             self.files.push(place.file.into());
@@ -105,7 +109,11 @@ impl SampleBuilder {
             return Err(Error::data("there are no strings to learn from"));
         }
         if self.split.is_none() {
-            self.split_words_into_chars()?;
+            self.split =
+                Some(self.spaces.split(&self.rows, &self.files, self.symbol_names.names())?);
+            if self.split == Some(Split::Chars) {
+                self.split_words_into_chars()?;
+            }
         }
         Ok((self.renumber_symbols(), self.renumber_labels()))
     }
@@ -117,7 +125,7 @@ impl SampleBuilder {
             split: self.split.unwrap_or(Split::Chars),
             classes,
             labels_are_signs: self.has_signs,
-            columns: self.columns,
+            reading: self.reading,
             symbols: self.symbols,
             files: self.files,
         };
@@ -134,23 +142,26 @@ impl SampleBuilder {
         Ok(())
     }
 
-    /// No string showed a space, so each was held as one word. Splits those into characters.
+    /// Splits the strings, which were held as words, into characters.
     fn split_words_into_chars(&mut self) -> Result<()> {
         let word_names = std::mem::take(&mut self.symbol_names);
         let words = std::mem::take(&mut self.symbols);
         for index in 0..self.rows.len() {
             let mut row = self.rows[index];
-            let start = self.symbols.len();
-            if let [word] = *row.string(&words) {
-                for name in Text::Plain(word_names.name(word)).symbols(Split::Chars) {
-                    self.symbols.push(self.symbol_names.intern(name));
-                }
+            let word_count = row.length();
+            let text = match *row.string(&words) {
+                [] => "",
+                [word] => word_names.name(word),
+                _ => self.spaces.text_of(index),
+            };
+            row.start = self.symbols.len() as u32;
+            for name in Text::Plain(text).symbols(Split::Chars) {
+                self.symbols.push(self.symbol_names.intern(name));
             }
-            row.start = start as u32;
             row.end = self.symbols.len() as u32;
             self.rows[index] = row;
-            // The word has already been counted as one symbol.
-            self.count_events(row.length().saturating_sub(1), row.count)?;
+            // Each word has already been counted as one symbol.
+            self.count_events(row.length() - word_count, row.count)?;
         }
         Ok(())
     }

@@ -6,6 +6,7 @@
 mod builder;
 mod copies;
 mod labels;
+mod spaces;
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ pub use builder::SampleBuilder;
 use crate::display::quoted;
 use crate::error::message;
 use crate::{
-    Alphabet, Class, Classes, Columns, Error, Place, Record, Result, Setting, Split, Symbol, Text,
+    Alphabet, Class, Classes, Error, Place, Reading, Record, Result, Setting, Split, Symbol, Text,
 };
 
 /// The most symbols and string ends in a sample. A round number that keeps every id and count
@@ -66,7 +67,7 @@ struct Shared {
     split: Split,
     classes: Classes,
     labels_are_signs: bool,
-    columns: Columns,
+    reading: Reading,
     /// All strings, end to end.
     symbols: Vec<Symbol>,
     files: Vec<String>,
@@ -112,9 +113,9 @@ impl Sample {
         &self.shared.classes
     }
 
-    /// The columns that the user named when it was read.
-    pub fn columns(&self) -> &Columns {
-        &self.shared.columns
+    /// How it was read.
+    pub fn reading(&self) -> &Reading {
+        &self.shared.reading
     }
 
     /// The distinct examples, in lexicographic order.

@@ -3,6 +3,7 @@
 //! A line `source target label` is an arc, and a line `state` makes that state final. Either may
 //! end in a weight. The first line's first state is the start.
 
+mod build;
 mod read;
 mod write;
 

@@ -1,73 +1,132 @@
-//! Reads a deterministic acceptor in the AT&T text format as a DFA.
+//! Parses an acceptor in the AT&T text format.
 //!
-//! Weights are dropped, which leaves the language. A transducer whose outputs equal its inputs is
-//! read too, since that is how many tools print an acceptor.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! A transducer whose outputs equal its inputs is read too, since that is how many tools print an
+//! acceptor. A label is a name if a symbol table comes with the file. Without one, OpenFst takes labels
+//! for numbers, of which 0 is the empty one.
 
 use super::EPSILONS;
+use super::build::{Acceptor, Arc};
 use crate::data::alphabet::Interner;
 use crate::display::quoted;
 use crate::exchange::words::unescape;
-use crate::model::{Automaton, Dfa, StateId, Table, Transition};
+use crate::model::StateId;
+use crate::read::clean;
 use crate::read::source::Source;
-use crate::{ACCEPT, Alphabet, Error, Model, REJECT, Result};
+use crate::{Error, Model, Result};
 
-pub(in crate::exchange) fn read(source: Source) -> Result<Model> {
+/// The number of the empty label.
+const ZERO: &str = "0";
+
+pub(in crate::exchange) fn read(source: Source, symbols: Option<Source>) -> Result<Model> {
     let name = source.name.clone();
-    let mut acceptor = Acceptor::default();
-    source.lines(|place, line| acceptor.add_line(line).map_err(|error| error.at(place)))?;
-    if acceptor.states.names().is_empty() {
+    let mut parser = Parser::default();
+    source.raw_lines(|place, line| parser.add_line(line).map_err(|error| error.at(place)))?;
+    let mut acceptor = Acceptor { state_count: parser.states.names().len(), ..parser.acceptor };
+    if acceptor.state_count == 0 {
         return Err(Error::model(format!("{name} holds no automaton")));
     }
-    acceptor.into_model()
+    let fault = |error: Error| Error::model(format!("{name}: {error}"));
+    let epsilon = match symbols {
+        Some(symbols) => named_epsilon(symbols)?,
+        None => numbered_epsilon(&acceptor.arcs).map_err(fault)?,
+    };
+    for arc in &mut acceptor.arcs {
+        let is_symbol =
+            |label: &String| !EPSILONS.contains(&label.as_str()) && Some(label) != epsilon.as_ref();
+        arc.label = arc.label.take().filter(is_symbol).map(|label| unescape(&label));
+    }
+    acceptor.into_model().map_err(fault)
+}
+
+/// The name that a symbol table gives to the number 0.
+fn named_epsilon(symbols: Source) -> Result<Option<String>> {
+    let mut epsilon = None;
+    symbols.lines(|_, line| {
+        if let [name, ZERO] = line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
+            epsilon = Some(name.to_owned());
+        }
+        Ok(())
+    })?;
+    Ok(epsilon)
+}
+
+/// The label `0`, if all labels are numbers. Fails if they may as well be the names of digits.
+fn numbered_epsilon(arcs: &[Arc]) -> Result<Option<String>> {
+    let mut labels = arcs.iter().filter_map(|arc| arc.label.as_deref());
+    if !labels.clone().all(|label| label.parse::<u64>().is_ok())
+        || !labels.clone().any(|label| label == ZERO)
+    {
+        return Ok(None);
+    }
+    if labels.all(|label| label.len() == 1) {
+        return Err(Error::model(
+            "the label 0 may be a digit, or the empty label as in OpenFst; \
+             put the symbol table beside the file as NAME.syms, or write <eps> for the empty label",
+        ));
+    }
+    Ok(Some(ZERO.into()))
 }
 
 /// The lines so far.
 #[derive(Default)]
-struct Acceptor {
+struct Parser {
     /// Numbers the states in order of first appearance, which makes the start state 0.
     states: Interner,
-    /// The target for each source and symbol.
-    arcs: BTreeMap<(StateId, String), StateId>,
-    finals: BTreeSet<StateId>,
+    acceptor: Acceptor,
 }
 
-impl Acceptor {
+impl Parser {
     fn add_line(&mut self, line: &str) -> Result<()> {
+        if line.split('\t').skip(2).any(|field| field == " ") {
+            return Err(Error::data(
+                r"OpenFst cannot read a label that is a space; write it as \x20",
+            ));
+        }
+        let line = clean(line);
         let fields: Vec<_> = line.split_ascii_whitespace().collect();
-        let is_weight = |field: &str| field.parse::<f64>().is_ok();
+        let weight =
+            |field: &str| field.parse::<f64>().ok().filter(|weight| *weight > f64::NEG_INFINITY);
         match fields[..] {
-            [state] => self.add_state(state, "0"),
-            [state, weight] if is_weight(weight) => self.add_state(state, weight),
-            [source, target, label] => self.add_arc(source, target, label),
-            [source, target, label, last] if last == label || is_weight(last) => {
-                self.add_arc(source, target, label)
+            [] => Ok(()),
+            [state] => self.add_final(state, None),
+            [state, last] if weight(last).is_some() => self.add_final(state, weight(last)),
+            [source, target, label] => self.add_arc(source, target, label, None),
+            // An acceptor's arc with the label 0 and the weight 0 means the same either way.
+            [source, target, label, output] if output == label && label != ZERO => {
+                self.add_arc(source, target, label, None)
             }
-            [source, target, label, output, weight] if output == label && is_weight(weight) => {
-                self.add_arc(source, target, label)
+            [source, target, label, last] if weight(last).is_some() => {
+                self.add_arc(source, target, label, weight(last))
+            }
+            [source, target, label, output, last] if output == label && weight(last).is_some() => {
+                self.add_arc(source, target, label, weight(last))
             }
             _ => Err(Error::data("expected `source target label` or `state`, as in an acceptor")),
         }
     }
 
-    fn add_state(&mut self, state: &str, weight: &str) -> Result<()> {
+    fn add_final(&mut self, state: &str, weight: Option<f64>) -> Result<()> {
         let state = self.state(state)?;
-        // OpenFst gives infinite weight to a state that is not final.
-        if weight.parse().is_ok_and(f64::is_finite) {
-            self.finals.insert(state);
+        // OpenFst gives infinite weight to a state that is not final, and lets the last line stand.
+        if weight == Some(f64::INFINITY) {
+            self.acceptor.finals.remove(&state);
+        } else {
+            self.acceptor.finals.insert(state, weight);
         }
         Ok(())
     }
 
-    fn add_arc(&mut self, source: &str, target: &str, label: &str) -> Result<()> {
-        let source = self.state(source)?;
-        let target = self.state(target)?;
-        let earlier_target = self.arcs.insert((source, unescape(label)), target);
-        if EPSILONS.contains(&label) || earlier_target.is_some_and(|earlier| earlier != target) {
-            return Err(Error::data(
-                "the acceptor is not deterministic; run fstrmepsilon and fstdeterminize on it",
-            ));
+    fn add_arc(
+        &mut self,
+        source: &str,
+        target: &str,
+        label: &str,
+        weight: Option<f64>,
+    ) -> Result<()> {
+        let (source, target) = (self.state(source)?, self.state(target)?);
+        // An arc of infinite weight can never be taken.
+        if weight != Some(f64::INFINITY) {
+            self.acceptor.arcs.push(Arc { source, target, label: Some(label.into()), weight });
         }
         Ok(())
     }
@@ -78,21 +137,5 @@ impl Acceptor {
             Ok(number) => Ok(self.states.intern(&number.to_string())),
             Err(_) => Err(Error::data(format!("{} is not the number of a state", quoted(field)))),
         }
-    }
-
-    fn into_model(self) -> Result<Model> {
-        let alphabet = Alphabet::new(self.arcs.keys().map(|(_, name)| name.as_str()));
-        let state_count = self.states.names().len();
-        let mut rows = vec![Vec::new(); state_count];
-        for ((source, name), target) in self.arcs {
-            let symbol = alphabet.symbol(&name);
-            rows[source as usize].push(Transition { symbol, target, weight: 0.0 });
-        }
-        let mut classes = vec![REJECT; state_count];
-        for state in self.finals {
-            classes[state as usize] = ACCEPT;
-        }
-        let dfa = Dfa::new(Table::new(alphabet.len(), rows)?, classes)?;
-        Model::new("imported", alphabet, Automaton::Dfa(dfa))
     }
 }

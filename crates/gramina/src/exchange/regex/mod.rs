@@ -4,6 +4,7 @@
 //! spaces is taken to be over words, and an expression written for such a model matches the words
 //! with spaces between them.
 
+mod classes;
 mod expression;
 mod glushkov;
 mod read;

@@ -29,7 +29,7 @@ impl Translation {
         let has_classes = outside_classes(pattern).any(|(_, c)| c == '[');
         let mut words = Interner::default();
         if !has_spaces {
-            let text = with_ascii_classes(&replace_epsilons(pattern.trim()));
+            let text = with_ascii_digits(&replace_epsilons(pattern.trim()));
             return Ok(Self { text, split: Split::Chars, words });
         }
         if has_classes {
@@ -39,7 +39,7 @@ impl Translation {
         let text = replace_words(pattern, &mut words).ok_or(
             "its spaces make its symbols words, and an escape such as \\d is a class of characters",
         )?;
-        Ok(Self { text: with_ascii_classes(&text), split: Split::Words, words })
+        Ok(Self { text: with_ascii_digits(&text), split: Split::Words, words })
     }
 
     /// The name of the symbol that a character of the translated text stands for.
@@ -89,13 +89,12 @@ fn replace_epsilons(pattern: &str) -> String {
     text
 }
 
-/// Gives `\d` and `\w` their ASCII meanings. All of Unicode's digits and letters would make
-/// hundreds of symbols.
-fn with_ascii_classes(pattern: &str) -> String {
+/// Makes `\d` the ten ASCII digits. All of Unicode's would make hundreds of symbols.
+fn with_ascii_digits(pattern: &str) -> String {
     const ESCAPED_BACKSLASH: &str = r"\\";
     let parts = pattern
         .split(ESCAPED_BACKSLASH)
-        .map(|part| part.replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]"));
+        .map(|part| part.replace(r"\d", "[0-9]").replace(r"\D", "[^0-9]"));
     parts.collect::<Vec<_>>().join(ESCAPED_BACKSLASH)
 }
 

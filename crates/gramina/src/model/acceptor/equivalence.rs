@@ -4,8 +4,10 @@
 //! first brought to one alphabet, and their classes are matched by name.
 
 use rustc_hash::FxHashSet;
+use std::borrow::Cow;
 
 use super::Dfa;
+use crate::model::Kind;
 use crate::model::{Model, START, StateId, Table};
 use crate::{Alphabet, Class, Error, REJECT, Result, Split, Symbol};
 
@@ -78,11 +80,17 @@ impl Dfa {
 
     /// The same automaton over `wider`, which holds every symbol of its `own` alphabet.
     fn widen(&self, own: &Alphabet, wider: &Alphabet) -> Self {
+        // One symbol may stand in for several of the wider alphabet.
+        let mut wider_symbols = vec![Vec::new(); own.len() + 1];
+        for (name, symbol) in wider.names().zip(0..) {
+            wider_symbols[own.symbol(name) as usize].push(symbol);
+        }
         let (table, states) = Table::explore(wider.len(), START, |state, edges| {
             for transition in self.table.row(state) {
-                let symbol = wider.symbol(own.name(transition.symbol));
-                edges.push((symbol, transition.target, transition.weight));
+                let symbols = wider_symbols[transition.symbol as usize].iter();
+                edges.extend(symbols.map(|&symbol| (symbol, transition.target, transition.weight)));
             }
+            edges.sort_by_key(|&(symbol, ..)| symbol);
         });
         Self { classes: states.iter().map(|&state| self.class(Some(state))).collect(), table }
     }
@@ -105,17 +113,28 @@ impl Model {
         Some(self.automaton.language()?.to_dfa())
     }
 
+    /// Beside an acceptor, an unsmoothed distribution stands for the strings that it allows, as a
+    /// weighted acceptor does. Any other model stays as it is.
+    pub(crate) fn comparable_to(&self, other: &Self) -> Cow<'_, Self> {
+        let is_weighted =
+            self.automaton.classifier().is_none() && !self.automaton.structure().is_smoothed();
+        let meets_acceptor = other.automaton.classifier().is_some();
+        let language = (is_weighted && meets_acceptor).then(|| self.convert(Kind::Dfa).ok());
+        language.flatten().map_or(Cow::Borrowed(self), Cow::Owned)
+    }
+
     /// The symbols of a shortest string that two acceptors classify differently, if there is one.
     /// Symbols and classes are matched by name.
     pub fn counterexample(&self, other: &Self) -> Result<Option<Vec<String>>> {
-        let (Some(ours), Some(theirs)) = (self.acceptor_as_dfa(), other.acceptor_as_dfa()) else {
+        let (this, other) = (self.comparable_to(other), other.comparable_to(self));
+        let (Some(ours), Some(theirs)) = (this.acceptor_as_dfa(), other.acceptor_as_dfa()) else {
             return Err(Error::model("only two DFAs can be tested for equivalence"));
         };
-        let both = Alphabet::new(self.alphabet.names().chain(other.alphabet.names()));
+        let both = self.alphabet.union(&other.alphabet);
         let ours = ours?.minimise().widen(&self.alphabet, &both);
         let theirs = theirs?.minimise().widen(&other.alphabet, &both);
 
-        let names = self.classes.names().iter();
+        let names = this.classes.names().iter();
         let their_class: Vec<_> = names.map(|name| other.classes.class(name)).collect();
         let string = ours.search_product(&theirs, |a, b| their_class[a as usize] != Some(b));
         Ok(string.map(|string| string.iter().map(|&symbol| both.name(symbol).into()).collect()))

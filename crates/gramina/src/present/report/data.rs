@@ -28,7 +28,7 @@ pub(super) fn for_script(model: &Model, max_edges: Option<usize>, trace: &[Step]
         "pictures": slider.pictures,
         "opening": slider.opening,
         "states": states(model),
-        "alphabet": model.alphabet,
+        "alphabet": model.alphabet.names().collect::<Vec<_>>(),
         "split": model.split,
         "probabilistic": model.automaton.distribution().is_some(),
         "smoothed": model.automaton.structure().is_smoothed(),

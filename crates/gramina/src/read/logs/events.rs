@@ -1,52 +1,72 @@
-//! Gathers the events of a table into one string for each case.
+//! Holds the events of all the files of an input.
 //!
 //! Cases interleave, and their events need not come in order, so the whole log is held until its
 //! end. To keep that small, each name is stored once and an event is a few numbers.
 
-use std::ops::Range;
-
-use super::time::{Scale, Timestamp, or_keep_file_order};
+use super::lifecycle::Kinds;
+use super::time::{Moment, Scale, When, or_keep_file_order};
 use super::timeline::Timeline;
 use crate::data::interner::Interner;
 use crate::data::sample::MAX_EVENTS;
 use crate::display::quoted;
 use crate::error::message;
 use crate::read::Dates;
-use crate::{Column, Error, Place, Record, Result, Setting, Text};
+use crate::{Column, Error, Place, Result, Setting};
 
-/// The cells of one event. An empty one is missing.
+/// Between the parts of a case id that comes from several columns. No id has this character.
+pub(crate) const ID_JOINT: &str = "\u{1f}";
+/// Between the parts of a symbol, and of a case id as it is shown.
+pub(crate) const JOINT: &str = "+";
+
+/// One event, as a reader gives it.
 pub(crate) struct Event<'a> {
-    pub case: &'a str,
     pub activity: &'a str,
-    pub time: &'a str,
-    pub label: &'a str,
+    /// Its lifecycle value, or the empty text.
+    pub phase: &'a str,
+    pub when: When,
+    /// The text of its timestamp, or the empty text if it came as a value.
+    pub time_text: &'a str,
 }
 
-/// An event as it is kept. Its timestamp is in the [`Timeline`], at the same index.
-struct StoredEvent {
-    case: u32,
-    activity: u32,
+/// An event as it is kept. Its time is in the [`Timeline`], at the same index.
+pub(super) struct StoredEvent {
+    pub piece: u32,
+    /// Its activity and its lifecycle value, in [`Kinds`].
+    pub kind: u32,
 }
 
-struct Case {
+/// The events that one file has of one case.
+pub(super) struct Piece {
+    pub file: usize,
     /// The line of its first event.
-    line: u64,
+    pub line: u64,
+    pub id: Option<u32>,
+    pub label: Option<u32>,
     /// The kind of timestamp that all its events have.
-    scale: Scale,
-    label: Option<u32>,
+    pub scale: Scale,
     event_count: usize,
 }
 
-/// The events of one table.
+pub(super) struct File {
+    pub name: String,
+    /// The label that the user gives to all its cases.
+    pub label: Option<String>,
+}
+
+/// The events of an input, in the order of its files and rows.
 #[derive(Default)]
 pub(crate) struct EventLog {
-    case_ids: Interner,
-    activities: Interner,
-    labels: Interner,
-    cases: Vec<Case>,
-    /// In the file's order.
-    events: Vec<StoredEvent>,
-    timeline: Timeline,
+    pub(super) files: Vec<File>,
+    pub(super) pieces: Vec<Piece>,
+    pub(super) events: Vec<StoredEvent>,
+    pub(super) kinds: Kinds,
+    pub(super) timeline: Timeline,
+    pub(super) labels: Interner,
+    ids: Interner,
+    /// The latest piece of each id.
+    latest: Vec<u32>,
+    /// Whether the user has named the column of the activity.
+    pub is_symbol_named: bool,
 }
 
 impl EventLog {
@@ -55,106 +75,148 @@ impl EventLog {
         Self { timeline: Timeline::new(dates), ..Self::default() }
     }
 
-    pub fn event_count(&self) -> usize {
-        self.events.len()
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty()
     }
 
-    pub fn case_count(&self) -> usize {
-        self.cases.len()
+    /// The number of cases, counted once for each file that has them.
+    pub fn piece_count(&self) -> usize {
+        self.pieces.len()
     }
 
-    /// The distinct activities.
-    pub fn activities(&self) -> &[String] {
-        self.activities.names()
+    /// Says where the next events come from.
+    pub fn start_file(&mut self, name: &str, label: Option<&str>) {
+        self.files.push(File { name: name.into(), label: label.map(String::from) });
     }
 
-    pub fn add(&mut self, place: Place<'_>, event: Event<'_>) -> Result<()> {
-        if event.case.is_empty() {
-            return Err(place.error("this event has no case; fill it in, or remove the row"));
+    /// Starts a case, even if the file has had one with this `id`. Returns the number of its piece.
+    pub fn start_case(&mut self, line: u64, id: Option<&str>, scale: Scale) -> u32 {
+        let piece = self.pieces.len() as u32;
+        let id = id.map(|id| self.ids.intern(id));
+        self.latest.resize(self.ids.names().len(), piece);
+        if let Some(id) = id {
+            self.latest[id as usize] = piece;
         }
-        if event.activity.is_empty() {
-            return Err(place.error("this event has no activity; fill it in, or remove the row"));
-        }
-        if self.events.len() == MAX_EVENTS {
-            let message = format!("the table has more than {MAX_EVENTS} events");
-            return Err(Error::limit(message).at(place));
-        }
-        let timestamp = Timestamp::parse_at(place, event.time)?;
-        let scale = timestamp.scale;
-        let case_id = self.case_ids.intern(event.case);
-        if case_id as usize == self.cases.len() {
-            self.cases.push(Case { line: place.line, scale, label: None, event_count: 0 });
-        }
-        let case = &mut self.cases[case_id as usize];
-        if case.scale != scale {
-            return Err(mixed_scales(place, &event, scale, case));
-        }
-        if !event.label.is_empty() {
-            let label = self.labels.intern(event.label);
-            if case.label.is_some_and(|earlier| earlier != label) {
-                return Err(second_label(place, &event));
-            }
-            case.label = Some(label);
-        }
-        case.event_count += 1;
-        let activity = self.activities.intern(event.activity);
-        self.events.push(StoredEvent { case: case_id, activity });
-        self.timeline.add(place, event.time, timestamp)
+        let file = self.files.len() - 1;
+        self.pieces.push(Piece { file, line, id, label: None, scale, event_count: 0 });
+        piece
     }
 
-    /// Calls `each` on every case, in order of first appearance.
-    pub fn finish(self, file: &str, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<()> {
-        let activity = |event: u32| self.events[event as usize].activity;
-        let (mut order, spans) = self.group_by_case();
-        // All cases are sorted first, so that none is passed on if the order of any is in doubt.
-        for (case, span) in self.cases.iter().zip(&spans) {
-            let place = Place { file, line: case.line };
-            self.timeline.sort_case(place, case.scale, &mut order[span.clone()], activity)?;
-        }
-        let mut names = Vec::new();
-        for ((case, id), span) in self.cases.iter().zip(self.case_ids.names()).zip(spans) {
-            names.clear();
-            names.extend(order[span].iter().map(|&event| self.activities.name(activity(event))));
-            let label = case.label.map(|label| self.labels.name(label));
-            let record = Record::new(Place { file, line: case.line }, Text::List(&names));
-            each(Record { id: Some(id), label, ..record })?;
+    /// The piece that this file has of the case `id`, which is started if it is new.
+    pub fn case(&mut self, line: u64, id: &str, scale: Scale) -> u32 {
+        let latest = self.ids.get(id).map(|id| self.latest[id as usize]);
+        let here = latest.filter(|&piece| self.pieces[piece as usize].file + 1 == self.files.len());
+        here.unwrap_or_else(|| self.start_case(line, Some(id), scale))
+    }
+
+    /// Gives a case its label. Fails if it has another.
+    pub fn label(&mut self, place: Place<'_>, piece: u32, label: &str) -> Result<()> {
+        let label = self.labels.intern(label);
+        let earlier = self.pieces[piece as usize].label.replace(label);
+        if earlier.is_some_and(|earlier| earlier != label) {
+            return Err(self.second_label(place, piece, label));
         }
         Ok(())
     }
 
-    /// A counting sort. Returns the indices of all events, case by case, and each case's span.
-    fn group_by_case(&self) -> (Vec<u32>, Vec<Range<usize>>) {
-        // Each span starts empty, and grows as its events are put in.
-        let mut spans = Vec::with_capacity(self.cases.len());
-        let mut start = 0;
-        for case in &self.cases {
-            spans.push(start..start);
-            start += case.event_count;
+    pub fn add(&mut self, place: Place<'_>, piece: u32, event: &Event<'_>) -> Result<()> {
+        if self.events.len() == MAX_EVENTS {
+            let message = format!("the input has more than {MAX_EVENTS} events");
+            return Err(Error::limit(message).at(place));
         }
-        let mut order = vec![0; self.events.len()];
+        let scale = event.when.timestamp.scale;
+        if self.pieces[piece as usize].scale != scale {
+            return Err(self.mixed_scales(place, scale, piece));
+        }
+        self.pieces[piece as usize].event_count += 1;
+        let kind = self.kinds.intern(event.activity, event.phase);
+        self.events.push(StoredEvent { piece, kind });
+        self.timeline.add(place, event.time_text, event.when)
+    }
+
+    /// The events of each piece, in the file's order.
+    pub(super) fn events_by_piece(&self) -> Vec<Vec<u32>> {
+        let mut lists: Vec<_> =
+            self.pieces.iter().map(|piece| Vec::with_capacity(piece.event_count)).collect();
         for (index, event) in self.events.iter().enumerate() {
-            let span = &mut spans[event.case as usize];
-            order[span.end] = index as u32;
-            span.end += 1;
+            lists[event.piece as usize].push(index as u32);
         }
-        (order, spans)
+        lists
+    }
+
+    pub(super) fn place(&self, piece: u32) -> Place<'_> {
+        let piece = &self.pieces[piece as usize];
+        Place { file: &self.files[piece.file].name, line: piece.line }
+    }
+
+    /// The id of a piece's case, as it is shown.
+    pub(super) fn id(&self, piece: u32) -> Option<String> {
+        Some(self.ids.name(self.pieces[piece as usize].id?).replace(ID_JOINT, JOINT))
+    }
+
+    /// A piece's case, as messages name it.
+    pub(super) fn case_name(&self, piece: u32) -> String {
+        format!("case {}", quoted(&self.id(piece).unwrap_or_default()))
+    }
+
+    /// The error for an event at `place` whose timestamp has another `scale` than those of `piece`.
+    pub(super) fn mixed_scales(&self, place: Place<'_>, scale: Scale, piece: u32) -> Error {
+        place.error(or_keep_file_order(format!(
+            "{} has {scale} here but {} at {}, so its events cannot be ordered; make them alike",
+            self.case_name(piece),
+            self.pieces[piece as usize].scale,
+            self.place(piece)
+        )))
+    }
+
+    pub(super) fn second_label(&self, place: Place<'_>, piece: u32, label: u32) -> Error {
+        let label = quoted(self.labels.name(label));
+        place.error(message![
+            format!("{} has a second label, {label}; ", self.case_name(piece)),
+            "give each case one, or give ",
+            Setting::LabelColumn.to(Column::Absent),
+        ])
     }
 }
 
-fn mixed_scales(place: Place<'_>, event: &Event<'_>, scale: Scale, case: &Case) -> Error {
-    place.error(or_keep_file_order(format!(
-        "case {} has {scale} here but {} at line {}, so its events cannot be ordered; \
-         make them alike",
-        quoted(event.case),
-        case.scale,
-        case.line
-    )))
+/// An event's moment, and then its rank among the events of that moment.
+pub(super) type Time = (Moment, Moment);
+
+/// A log under one reading of its dates. An event is known by its index.
+#[derive(Clone, Copy)]
+pub(super) struct Timed<'a> {
+    pub log: &'a EventLog,
+    moments: &'a [Moment],
 }
 
-fn second_label(place: Place<'_>, event: &Event<'_>) -> Error {
-    place.error(message![
-        format!("case {} has a second label, {}; ", quoted(event.case), quoted(event.label)),
-        "give each case one, or give ",
-        Setting::LabelColumn.to(Column::Absent),
-    ])
+impl<'a> Timed<'a> {
+    pub fn new(log: &'a EventLog, order: Dates) -> Self {
+        Self { log, moments: log.timeline.moments(order) }
+    }
+
+    #[inline]
+    pub fn moment(self, event: u32) -> Moment {
+        self.moments[event as usize]
+    }
+
+    #[inline]
+    pub fn time(self, event: u32) -> Time {
+        (self.moment(event), self.log.timeline.rank(event))
+    }
+
+    #[inline]
+    pub fn kind(self, event: u32) -> u32 {
+        self.log.events[event as usize].kind
+    }
+
+    /// What an event shares with its twins: the events of its case that could be copies of it.
+    #[inline]
+    pub fn identity(self, event: u32) -> (Time, u32) {
+        (self.time(event), self.kind(event))
+    }
+
+    /// Sorts `events` by time. Those with equal times keep their order.
+    pub fn sort(self, events: &mut [u32]) {
+        events.sort_by_key(|&event| self.time(event));
+    }
 }

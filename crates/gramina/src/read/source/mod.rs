@@ -1,23 +1,21 @@
-//! A named stream of text: a file or standard input, perhaps gzipped, in UTF-8 or UTF-16.
+//! A named stream of text: a file or standard input, perhaps gzipped, in any encoding.
 //!
 //! Standard input cannot be rewound, so the start is kept in a buffer while the format is told
 //! from it. The rest is read in chunks, and only a line has to fit in memory.
 
+mod bytes;
 mod gzip;
 mod records;
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use self::gzip::Gunzip;
+pub(super) use self::bytes::{Bytes, name_of};
 pub(crate) use self::records::Records;
 use super::clean::{clean, trim};
-use crate::display::printable;
-use crate::{Error, Place, Result};
+use crate::error::message;
+use crate::{Error, Place, Result, Setting};
 
 const MIB: usize = 1 << 20;
 /// The most bytes in a line. A round number, which keeps a file without line ends from filling
@@ -46,28 +44,14 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Opens a file, or standard input for `-`.
+    /// Opens a file in UTF-8, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Self::new("standard input".into(), io::stdin());
-        }
-        let name = printable(&path.to_string_lossy()).into_owned();
-        let file = File::open(path).map_err(Error::io(format_args!("cannot open {name}")))?;
-        Self::new(name, file)
+        Ok(Bytes::open(path)?.decode(None))
     }
 
-    /// Wraps `reader`. Its first bytes tell whether it is gzipped, and whether it is UTF-16.
-    pub fn new(name: String, mut reader: impl Read + Send + 'static) -> Result<Self> {
-        let mut magic = Vec::new();
-        let read = reader.by_ref().take(gzip::MAGIC.len() as u64).read_to_end(&mut magic);
-        read.map_err(Error::io(format_args!("cannot read {name}")))?;
-        let is_gzipped = magic == gzip::MAGIC;
-        let whole = io::Cursor::new(magic).chain(reader);
-        let bytes: Box<dyn Read + Send> =
-            if is_gzipped { Box::new(Gunzip::new(whole)) } else { Box::new(whole) };
-        // Bad UTF-8 passes through, so that it is reported at its line and not replaced.
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Ok(Self { name, reader: Box::new(text), buffer: Vec::new() })
+    /// Wraps a `reader` of UTF-8.
+    pub fn new(name: String, reader: impl Read + Send + 'static) -> Result<Self> {
+        Ok(Bytes::new(name, Box::new(reader))?.decode(None))
     }
 
     /// The first bytes. They stay unread.
@@ -94,7 +78,23 @@ impl Source {
     }
 
     /// Calls `each` on every line that is not blank, cleaned. A line ends in LF, CR or CRLF.
-    pub fn lines(mut self, mut each: impl FnMut(Place<'_>, &str) -> Result<()>) -> Result<()> {
+    pub fn lines(self, mut each: impl FnMut(Place<'_>, &str) -> Result<()>) -> Result<()> {
+        self.scan_lines(|place, raw, is_ascii| {
+            let content = if is_ascii { Cow::Borrowed(trim(raw)) } else { clean(raw) };
+            if content.is_empty() { Ok(()) } else { each(place, &content) }
+        })
+    }
+
+    /// Calls `each` on every line as it is.
+    pub fn raw_lines(self, mut each: impl FnMut(Place<'_>, &str) -> Result<()>) -> Result<()> {
+        self.scan_lines(|place, raw, _| each(place, raw))
+    }
+
+    /// Calls `each` on every line, and says whether it is sure to be ASCII.
+    fn scan_lines(
+        mut self,
+        mut each: impl FnMut(Place<'_>, &str, bool) -> Result<()>,
+    ) -> Result<()> {
         let mut line = 1;
         let mut after_return = false;
         loop {
@@ -108,10 +108,7 @@ impl Source {
             let mut start = 0;
             for stop in line_ends.chain(end_of_file) {
                 let raw = &text[start..stop];
-                let content = if is_ascii { Cow::Borrowed(trim(raw)) } else { clean(raw) };
-                if !content.is_empty() {
-                    each(Place { file: &self.name, line }, &content)?;
-                }
+                each(Place { file: &self.name, line }, raw, is_ascii)?;
                 let terminator = text.as_bytes().get(stop);
                 let completes_crlf = after_return && raw.is_empty() && terminator == Some(&b'\n');
                 line += u64::from(!completes_crlf);
@@ -182,6 +179,9 @@ fn valid_prefix(bytes: &[u8]) -> &str {
 }
 
 /// The error for a line that is not text.
-pub(super) fn not_text(place: Place<'_>) -> Error {
-    place.error("this is not UTF-8 text; save the file as UTF-8")
+pub(crate) fn not_text(place: Place<'_>) -> Error {
+    place.error(message![
+        "this is not UTF-8 text; save the file as UTF-8, or name its encoding, as in ",
+        Setting::Encoding.to("windows-1252"),
+    ])
 }

@@ -7,6 +7,9 @@
 //! 0 2 a b      2 a b
 //! ```
 //!
+//! FlexFringe adds attributes after colons, as in the header `2 2:d/size` and the symbol `a:0.5`. If the
+//! header declares any, they are dropped.
+//!
 //! Such lines could also be strings of numbers, so a file is recognised by its lengths being right.
 
 use rustc_hash::FxHashSet;
@@ -36,12 +39,21 @@ const MIN_ROWS_OF_LONG_FILE: usize = 20;
 struct Header {
     string_count: u64,
     alphabet_size: u64,
+    has_attributes: bool,
 }
 
 impl Header {
     fn parse(line: &str) -> Option<Self> {
         let (strings, symbols) = first_field(line);
-        Some(Self { string_count: strings.parse().ok()?, alphabet_size: symbols.parse().ok()? })
+        // A declaration has a slash between its type and its name, unlike a time such as 12:30.
+        let has_attributes = line.contains(':') && line.contains('/') && !symbols.contains(' ');
+        let number =
+            |field| if has_attributes { without_attributes(field) } else { field }.parse().ok();
+        Some(Self {
+            string_count: number(strings)?,
+            alphabet_size: number(symbols)?,
+            has_attributes,
+        })
     }
 }
 
@@ -60,7 +72,7 @@ impl<'a> Row<'a> {
         let (length, symbols) = first_field(rest);
         Self {
             label: (label != UNLABELLED).then_some(label),
-            stated_length: length.parse().ok(),
+            stated_length: without_attributes(length).parse().ok(),
             symbols,
         }
     }
@@ -79,6 +91,12 @@ impl<'a> Row<'a> {
     fn has_right_length(&self) -> bool {
         self.stated_length == Some(self.length())
     }
+}
+
+/// A field up to its attributes, or up to the data that FlexFringe has after a slash.
+#[inline]
+fn without_attributes(field: &str) -> &str {
+    field.split([':', '/']).next().unwrap_or(field)
 }
 
 /// The first word of `text`, and what follows it.
@@ -178,7 +196,7 @@ pub(crate) fn read(
     let mut row_count = 0;
     source.lines(|place, line| {
         let row = Row::parse(line, format);
-        let Some(Header { string_count, .. }) = header else {
+        let Some(Header { string_count, has_attributes, .. }) = header else {
             // "0 0" is the empty string with the label 0.
             header = Header::parse(line).filter(|h| h.string_count > 0 || h.alphabet_size > 0);
             if header.is_some() {
@@ -197,11 +215,14 @@ pub(crate) fn read(
             let fault = format!("the header says {string_count} strings, but there are more");
             return Err(error(place, format, &fault, "correct the header"));
         }
-        each(Record {
-            label: row.label,
-            format_defines_label: true,
-            ..Record::new(place, Text::Words(row.symbols))
-        })
+        let bare: Vec<&str>;
+        let text = if has_attributes {
+            bare = row.symbols.split_ascii_whitespace().map(without_attributes).collect();
+            Text::List(&bare)
+        } else {
+            Text::Words(row.symbols)
+        };
+        each(Record { label: row.label, format_defines_label: true, ..Record::new(place, text) })
     })?;
     match header {
         Some(Header { string_count, .. }) if row_count < string_count => {

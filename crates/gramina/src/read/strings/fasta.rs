@@ -1,19 +1,23 @@
 //! FASTA, the format of biological sequences. Each entry is a title that starts with `>` and an
-//! id, then the lines of its sequence. A line that starts with `;` is a comment.
+//! id, then the lines of its sequence. A line that starts with `;` or `#` is a comment.
 
+use crate::data::columns::Role;
 use crate::display::quoted;
+use crate::read::ReadOptions;
 use crate::read::source::Source;
-use crate::{Column, Place, Record, Result, Text};
+use crate::read::tables::parse_count;
+use crate::{Place, Record, Result, Text};
 
 /// The tag that holds the label, unless the user names another.
 const LABEL_TAG: &str = "label";
+const COMMENT_MARKS: [char; 2] = [';', '#'];
 /// What may stand between the tags of a title.
 const TAG_SEPARATORS: [char; 4] = [' ', '\t', '|', ';'];
 
 /// Whether a file with these first lines is FASTA. Other strings may start with `>` too, so most
 /// titles must have a sequence under them.
 pub(crate) fn recognise(head: &[String]) -> bool {
-    let mut lines = head.iter().filter(|line| !line.starts_with(';'));
+    let mut lines = head.iter().filter(|line| !line.starts_with(COMMENT_MARKS));
     let (titles, sequences): (Vec<_>, Vec<_>) =
         lines.clone().partition(|line| line.starts_with('>'));
     let starts_with_title =
@@ -24,10 +28,10 @@ pub(crate) fn recognise(head: &[String]) -> bool {
         && sequences.iter().all(|line| line.chars().all(fits_sequence))
 }
 
-/// Calls `each` on every entry. `label_tag` names the tag that holds the label.
+/// Calls `each` on every entry.
 pub(crate) fn read(
     source: Source,
-    label_tag: Option<&Column>,
+    options: &ReadOptions,
     mut each: impl FnMut(Record<'_>) -> Result<()>,
 ) -> Result<()> {
     let file = source.name.clone();
@@ -35,11 +39,11 @@ pub(crate) fn read(
     source.lines(|place, line| {
         if let Some(title) = line.strip_prefix('>') {
             if let Some(entry) = &current {
-                each(entry.record(&file, label_tag)?)?;
+                each(entry.record(&file, options)?)?;
             }
             current =
                 Some(Entry { line: place.line, title: title.into(), residues: String::new() });
-        } else if !line.starts_with(';') {
+        } else if !line.starts_with(COMMENT_MARKS) {
             let Some(entry) = &mut current else {
                 return Err(place.error("a FASTA file starts with a line that starts with >"));
             };
@@ -48,7 +52,7 @@ pub(crate) fn read(
         Ok(())
     })?;
     match current {
-        Some(entry) => each(entry.record(&file, label_tag)?),
+        Some(entry) => each(entry.record(&file, options)?),
         None => Ok(()),
     }
 }
@@ -67,17 +71,22 @@ impl Entry {
         self.residues.extend(letters.map(|c| c.to_ascii_uppercase()));
     }
 
-    fn record<'a>(&'a self, file: &'a str, label_tag: Option<&Column>) -> Result<Record<'a>> {
+    fn record<'a>(&'a self, file: &'a str, options: &ReadOptions) -> Result<Record<'a>> {
         let place = Place { file, line: self.line };
-        let label = tag_value(&self.title, label_tag.map_or(LABEL_TAG, Column::as_str));
-        if let (Some(Column::Named(tag)), None) = (label_tag, label) {
-            let tag = quoted(&format!("{tag}="));
-            return Err(place.error(format!("this title has no tag {tag}")));
-        }
+        let tags = options.columns(|_, tag| tag_value(&self.title, tag).is_some());
+        let value = |role| {
+            let Some(column) = tags.named(role) else { return Ok(None) };
+            let tag = column.names()[0];
+            let missing =
+                || place.error(format!("this title has no tag {}", quoted(&format!("{tag}="))));
+            tag_value(&self.title, tag).ok_or_else(missing).map(Some)
+        };
+        let label = value(Role::Label)?.or_else(|| tag_value(&self.title, LABEL_TAG));
+        let count = parse_count(place, value(Role::Count)?.unwrap_or_default())?;
         // A last star only marks the end of a protein.
         let residues = self.residues.strip_suffix('*').unwrap_or(&self.residues);
         let id = self.title.split_whitespace().next();
-        Ok(Record { id, label, ..Record::new(place, Text::Plain(residues)) })
+        Ok(Record { id, label, count, ..Record::new(place, Text::Plain(residues)) })
     }
 }
 

@@ -1,25 +1,30 @@
 //! JSON Lines: on each line, an object with the fields of a table's row, or a list of symbols.
 //!
-//! There is no header, and lines may differ in their fields. So each set of fields that occurs gets
-//! a layout of its own.
+//! There is no header, and lines may differ in their fields. So each field is a column from the line
+//! where it first occurs. The fields of a nested object are columns too, named as in `trace.id`.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::fmt;
 
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::layout::Layout;
-use super::names::given_columns;
-use super::rows::{Row, RowReader};
+use super::names::{is_known, key};
+use super::rows::{Row, blank_symbol};
+use super::table::Table;
 use crate::display::quoted;
+use crate::read::part::{Destination, Shape};
 use crate::read::source::Source;
 use crate::read::{ReadOptions, clean};
-use crate::{Column, Columns, Error, Place, Record, Result};
+use crate::{Error, Place, Result};
 
-/// The most layouts that are remembered. A round number, which bounds the memory if every line has
-/// other fields.
-const MAX_LAYOUTS: usize = 1_000;
+/// Past this many columns, only fields with usual or given names are added. A round number, which
+/// bounds the work if every line has other fields.
+const MAX_COLUMNS: usize = 1_000;
+/// Objects are opened down to this depth. A round number, which bounds the work on a line.
+const MAX_DEPTH: usize = 8;
 
 /// Whether a file with these first lines is JSON Lines. Strings of brackets can be valid JSON, so
 /// some line must also have quotes in it.
@@ -34,76 +39,111 @@ pub(crate) fn recognise(head: &[String]) -> bool {
     head.iter().any(is_quoted_json) && 2 * bracketed_count > head.len()
 }
 
-/// Calls `each` on every string, and returns the fields that were used on the first line.
-pub(crate) fn read(
-    source: Source,
-    options: &ReadOptions,
-    each: impl FnMut(Record<'_>) -> Result<()>,
-) -> Result<Columns> {
-    let file = source.name.clone();
-    let mut rows = RowReader::new(options, each);
-    let mut layouts = Layouts { options, by_names: FxHashMap::default(), first_used: None };
+pub(crate) fn read(source: Source, to: Destination<'_>) -> Result<Shape> {
+    let options = to.options;
+    let mut table = Table::new(to, 1, Vec::new(), &[]);
+    let mut columns = ColumnIndex { options, by_name: FxHashMap::default() };
     source.lines(|place, line| {
-        let object = Object::parse(place, line)?;
-        let layout = layouts.of(&object)?;
-        let list = match layout.sequence {
-            Some(field) => object.symbol_list(field)?,
-            None => None,
+        let mut fields = Vec::new();
+        let parsed = if line.starts_with('[') {
+            serde_json::from_str(line).map(|list| fields.push(("sequence".into(), list)))
+        } else {
+            flatten("", line, 0, &mut fields)
         };
-        let list: Option<Vec<&str>> =
-            list.as_ref().map(|list| list.iter().map(Cow::as_ref).collect());
-        rows.add(&object, layout, list.as_deref())
+        parsed.map_err(|cause| not_json(place, &cause))?;
+        let mut object = Object { place, values: Vec::with_capacity(fields.len()) };
+        for (name, value) in fields {
+            if let Some(column) = columns.of(&name, &object, &mut table) {
+                object.values.push((column, value));
+            }
+        }
+        table.layout_at(&object)?;
+        table.add(&object)
     })?;
-    let used = layouts.first_used.unwrap_or_default();
-    rows.finish(&file, &used)?;
-    Ok(used)
+    table.finish()
 }
 
-/// The fields of one line, sorted by name.
+/// A name and its value. The value is left unparsed, so that numbers keep their spelling, and long
+/// ids every digit.
+type Field<'a> = (Cow<'a, str>, &'a RawValue);
+
+/// Adds the fields of the `object` at this `path` and `depth`, and those of the objects in it.
+fn flatten<'a>(
+    path: &str,
+    object: &'a str,
+    depth: usize,
+    all: &mut Vec<Field<'a>>,
+) -> serde_json::Result<()> {
+    let mut parser = serde_json::Deserializer::from_str(object);
+    let fields = parser.deserialize_map(FieldsVisitor)?;
+    parser.end()?;
+    for (name, value) in fields {
+        let name = if depth == 0 { name } else { format!("{path}.{name}").into() };
+        if value.get().starts_with('{') && depth < MAX_DEPTH {
+            flatten(&name, value.get(), depth + 1, all)?;
+        } else {
+            all.push((name, value));
+        }
+    }
+    Ok(())
+}
+
+/// Lists the fields of an object. A map would sort them, and copy their names.
+struct FieldsVisitor;
+
+impl<'a> Visitor<'a> for FieldsVisitor {
+    type Value = Vec<Field<'a>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Self::Value, M::Error> {
+        #[derive(Deserialize)]
+        struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
+        let mut fields = Vec::new();
+        while let Some((Name(name), value)) = map.next_entry()? {
+            fields.push((name, value));
+        }
+        Ok(fields)
+    }
+}
+
+/// The column of each field's name.
+struct ColumnIndex<'a> {
+    options: &'a ReadOptions,
+    by_name: FxHashMap<String, usize>,
+}
+
+impl ColumnIndex<'_> {
+    /// The column for the next field of `object`, which is added to `table` if it is new.
+    fn of(&mut self, name: &str, object: &Object<'_>, table: &mut Table<'_>) -> Option<usize> {
+        if let Some(&column) = self.by_name.get(name) {
+            return Some(column);
+        }
+        if table.names().len() >= MAX_COLUMNS && !is_known(self.options, name) {
+            return None;
+        }
+        // Some lines may have `Label` where others have `label`.
+        let respelled =
+            table.column_with_key(&key(name)).filter(|&column| object.value(column).is_none());
+        let column = respelled.unwrap_or_else(|| table.add_column(name.into()));
+        self.by_name.insert(name.into(), column);
+        Some(column)
+    }
+}
+
+/// The values on one line, each with its column.
 struct Object<'a> {
     place: Place<'a>,
-    names: Vec<String>,
-    /// Left unparsed, so that numbers keep their spelling, and long ids every digit.
-    values: Vec<&'a RawValue>,
+    values: Vec<(usize, &'a RawValue)>,
 }
 
 impl<'a> Object<'a> {
-    fn parse(place: Place<'a>, line: &'a str) -> Result<Self> {
-        let fields: serde_json::Result<BTreeMap<String, &RawValue>> = if line.starts_with('[') {
-            serde_json::from_str(line).map(|list| [("sequence".into(), list)].into())
-        } else {
-            serde_json::from_str(line)
-        };
-        let fields = fields.map_err(|cause| not_json(place, &cause))?;
-        let (names, values) = fields.into_iter().unzip();
-        Ok(Self { place, names, values })
-    }
-
-    /// The symbols in the `field` of the sequence, or `None` if it is a text and not a list.
-    fn symbol_list(&self, field: usize) -> Result<Option<Vec<Cow<'a, str>>>> {
-        let blank = || {
-            self.place
-                .error("the sequence, or a symbol in it, is null or blank; fill it in or remove it")
-        };
-        let raw = self.values[field].get();
-        if raw == "null" {
-            return Err(blank());
-        }
-        if !raw.starts_with('[') {
-            return Ok(None);
-        }
-        let items: Vec<&RawValue> =
-            serde_json::from_str(raw).map_err(|cause| not_json(self.place, &cause))?;
-        let mut symbols = Vec::with_capacity(items.len());
-        for item in items {
-            // Cleaning would trim a space away, but among characters it is a symbol like any other.
-            let is_space = item.get() == r#"" ""#;
-            symbols.push(if is_space { " ".into() } else { self.text(item)? });
-        }
-        if symbols.iter().any(|symbol| symbol.is_empty()) {
-            return Err(blank());
-        }
-        Ok(Some(symbols))
+    /// If a line has a field twice, the last one counts.
+    fn value(&self, column: usize) -> Option<&'a RawValue> {
+        self.values.iter().rfind(|&&(at, _)| at == column).map(|&(_, value)| value)
     }
 
     /// A value as cleaned text. `null` is empty, and a list or an object is an error.
@@ -129,50 +169,29 @@ impl Row for Object<'_> {
     }
 
     fn cell(&self, column: usize) -> Result<Cow<'_, str>> {
-        self.text(self.values[column])
-    }
-}
-
-/// The layout of each set of fields seen so far.
-struct Layouts<'a> {
-    options: &'a ReadOptions,
-    by_names: FxHashMap<Vec<String>, Layout>,
-    /// The fields that were used on the first line.
-    first_used: Option<Columns>,
-}
-
-impl Layouts<'_> {
-    fn of(&mut self, object: &Object<'_>) -> Result<&Layout> {
-        if !self.by_names.contains_key(&object.names) {
-            let layout = self.guess(object)?;
-            let first_used = self.first_used.get_or_insert_with(|| layout.columns(&object.names));
-            if first_used.sequence.is_some() != layout.sequence.is_some() {
-                let message = "some lines hold a sequence and others an event; keep to one";
-                return Err(object.place.error(message));
-            }
-            if self.by_names.len() == MAX_LAYOUTS {
-                self.by_names.clear();
-            }
-            self.by_names.insert(object.names.clone(), layout);
-        }
-        Ok(&self.by_names[&object.names])
+        self.value(column).map_or(Ok("".into()), |value| self.text(value))
     }
 
-    fn guess(&self, object: &Object<'_>) -> Result<Layout> {
-        let names = &object.names;
-        let mut given = given_columns(self.options, names);
-        if self.first_used.is_some() {
-            // The first line has shown that the names are right. Later ones may omit these two.
-            for column in [&mut given.label, &mut given.count].into_iter().flatten() {
-                if !names.iter().any(|name| name.eq_ignore_ascii_case(column.as_str())) {
-                    *column = Column::Absent;
-                }
-            }
+    fn list(&self, column: usize) -> Result<Option<Vec<Cow<'_, str>>>> {
+        let raw = self.value(column).map_or("null", RawValue::get);
+        if raw == "null" {
+            return Err(blank_symbol(self.place));
         }
-        // The cells only show which fields are timestamps, so "[]" can stand for any nested value.
-        let cell = |value: &&RawValue| object.text(value).unwrap_or("[]".into()).into_owned();
-        let cells: Vec<String> = object.values.iter().map(cell).collect();
-        Layout::guess(&given, object.place, names, &cells)
+        if !raw.starts_with('[') {
+            return Ok(None);
+        }
+        let items: Vec<&RawValue> =
+            serde_json::from_str(raw).map_err(|cause| not_json(self.place, &cause))?;
+        let mut symbols = Vec::with_capacity(items.len());
+        for item in items {
+            // Cleaning would trim a space away, but among characters it is a symbol like any other.
+            let is_space = item.get() == r#"" ""#;
+            symbols.push(if is_space { " ".into() } else { self.text(item)? });
+        }
+        if symbols.iter().any(|symbol| symbol.is_empty()) {
+            return Err(blank_symbol(self.place));
+        }
+        Ok(Some(symbols))
     }
 }
 

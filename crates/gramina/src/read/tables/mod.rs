@@ -1,10 +1,17 @@
 //! Tables with a string or an event in each row.
 //!
-//! `csv` and `jsonl` cut a file into cells. `layout` decides from the columns' `names` which of
-//! them hold what, and `rows` turns the cells into strings.
+//! `csv`, `jsonl` and `arrow` cut a table into cells, and `parquet` leads to `arrow`. `layout` decides
+//! from the columns' `names` which of them hold what. `table` keeps that up to date as the rows come,
+//! and `rows` turns each into a string or an event.
 
+pub(super) mod arrow;
 pub(super) mod csv;
 pub(super) mod jsonl;
 mod layout;
 mod names;
+pub(super) mod parquet;
 mod rows;
+mod table;
+
+pub(super) use self::layout::refuse_row_numbers;
+pub(super) use self::rows::parse_count;

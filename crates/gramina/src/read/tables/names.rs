@@ -1,9 +1,14 @@
 //! The names that people and tools usually give to the columns of a table, and how names are
 //! compared: without their letter case, spaces and punctuation.
 
+use rustc_hash::FxHashSet;
+
+use crate::Columns;
 use crate::data::columns::Role;
 use crate::read::ReadOptions;
-use crate::{Column, Columns};
+
+/// Between the first and the last of a range of columns.
+pub(super) const RANGE_MARK: &str = "..";
 
 /// Names of equal rank, as [`key`] spells them, with spaces between them.
 #[derive(Clone, Copy)]
@@ -23,6 +28,15 @@ pub(super) const TARGET: Group = Group("target y");
 /// Columns that number the events of a case, and can order them if there is no timestamp.
 pub(super) const STEP_NUMBER: Group =
     Group("seq seqno sequence step stepnumber eventindex eventnumber");
+/// The parts of a timestamp that is spread over columns, in the order in which they are joined.
+pub(super) const TIME_PARTS: [&str; 5] = ["year", "month", "date", "day", "time"];
+/// Beside a date, these hold the time of day.
+pub(super) const HOUR: Group = Group("hour hours clock time timeofday eventtime");
+/// Words in the name of a column such as 00:05:00 that is no time of day.
+pub(super) const DURATION_WORDS: [&str; 5] = ["duration", "elapsed", "length", "wait", "spent"];
+/// Celonis orders events with equal timestamps by this column.
+pub(super) const SORTING: Group = Group("sorting");
+pub(super) const LIFECYCLE: Group = Group("lifecycletransition lifecycle lifecycleid");
 /// The usual names of a case or a symbol that may only number the rows.
 pub(super) const ROW_NUMBER: Group = Group("id eventid activityid");
 
@@ -47,7 +61,7 @@ pub(super) fn usual(role: Role) -> &'static [Group] {
         Role::Symbol => &[
             Group("conceptname"),
             Group("activity activityname symbol symb"),
-            Group("event eventname eventtype action task"),
+            Group("event eventname eventtype action eventaction task"),
             Group("activityid eventid"),
         ],
         Role::Time => &[
@@ -69,20 +83,46 @@ pub(super) fn key(name: &str) -> String {
 /// The columns that the user names for a table whose header has these `names`. Those that a model
 /// remembers count only if the table has them.
 pub(super) fn given_columns(options: &ReadOptions, names: &[String]) -> Columns {
-    options.columns.or(&options.learned, |column| match column {
-        Column::Named(learned) => names.iter().any(|name| key(name) == key(learned)),
-        Column::Absent => true,
-    })
+    options.columns(|_, learned| !find(names, learned).is_empty())
+}
+
+/// The columns that a user means by `name`: those that have it exactly, or else nearly. A log that is
+/// exported as a table has `case:` before the attributes of its traces.
+pub(super) fn find(names: &[String], name: &str) -> Vec<usize> {
+    let matching = |test: &dyn Fn(&str) -> bool| -> Option<Vec<usize>> {
+        let found: Vec<usize> = (0..names.len()).filter(|&at| test(&names[at])).collect();
+        (!found.is_empty()).then_some(found)
+    };
+    let wanted = key(name);
+    matching(&|other| other == name)
+        .or_else(|| matching(&|other| key(other) == wanted))
+        .or_else(|| matching(&|other| other.strip_prefix("case:") == Some(name)))
+        .or_else(|| range(names, name))
+        .unwrap_or_default()
+}
+
+/// The columns from `first` to `last`, if `name` is `first..last`.
+fn range(names: &[String], name: &str) -> Option<Vec<usize>> {
+    let (first, last) = name.split_once(RANGE_MARK)?;
+    let position = |end: &str| names.iter().position(|name| key(name) == key(end));
+    Some((position(first)?..=position(last)?).collect())
+}
+
+/// Whether a column with this `name` may have a role, whatever it holds.
+pub(super) fn is_known(options: &ReadOptions, name: &str) -> bool {
+    known_count(options, &[name.to_owned()]) > 0 || LIFECYCLE.contains(&key(name))
 }
 
 /// How many of `names` the user has given, or are usual. It tells a header from a row of data.
 pub(super) fn known_count(options: &ReadOptions, names: &[String]) -> usize {
     let given = given_columns(options, names);
-    let is_known = |name_key: &String| {
-        Role::ALL.into_iter().any(|role| {
-            given.get(role).is_some_and(|column| key(column.as_str()) == *name_key)
-                || usual(role).iter().any(|group| group.contains(name_key))
-        })
+    let given_names = Role::ALL
+        .into_iter()
+        .filter_map(|role| given.named(role))
+        .flat_map(|column| column.names());
+    let given_at: FxHashSet<usize> = given_names.flat_map(|name| find(names, name)).collect();
+    let is_usual = |name_key: String| {
+        Role::ALL.into_iter().flat_map(usual).any(|group| group.contains(&name_key))
     };
-    names.iter().map(|name| key(name)).filter(is_known).count()
+    (0..names.len()).filter(|at| given_at.contains(at) || is_usual(key(&names[*at]))).count()
 }

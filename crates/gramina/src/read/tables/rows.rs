@@ -1,124 +1,166 @@
-//! Turns the rows of a table into strings, whether they come from CSV or from JSON Lines.
-//!
-//! A row that holds a string is passed on at once. A row that holds an event is kept until the
-//! table ends, because the events of a case may come anywhere and in any order.
+//! Turns one row of a table into a string or an event, whatever the table's format.
 
 use std::borrow::Cow;
 
 use super::layout::Layout;
-use super::names::{ROW_NUMBER, key};
-use crate::data::columns::Role;
+use crate::data::columns::NONE;
 use crate::display::quoted;
 use crate::error::message;
-use crate::read::ReadOptions;
-use crate::read::logs::events::{Event, EventLog};
-use crate::{Column, Columns, Error, Place, Record, Result, Setting, Text};
-
-/// It takes this many rows to suspect that a column numbers them. Two may well differ by chance.
-const MIN_NUMBERED_ROWS: usize = 3;
+use crate::read::logs::events::{Event, ID_JOINT, JOINT};
+use crate::read::logs::time::{TimeParser, Timestamp, When};
+use crate::read::part::Destination;
+use crate::{Column, Error, Place, Record, Result, Setting, Text};
 
 /// One row of a table. Its cells are decoded only on demand, since most columns are not used.
 pub(super) trait Row {
     fn place(&self) -> Place<'_>;
 
-    /// The cleaned text in a column. It is empty if the row ends before that column.
+    /// The cleaned text in a column. It is empty if the row has nothing there.
     fn cell(&self, column: usize) -> Result<Cow<'_, str>>;
 
-    /// The same, or the empty text if the table has no such column.
+    /// The symbols in a column, if it holds a list and not a text.
+    fn list(&self, _column: usize) -> Result<Option<Vec<Cow<'_, str>>>> {
+        Ok(None)
+    }
+
+    /// The time in a column, if it holds a value that needs no parsing.
+    fn timestamp(&self, _column: usize) -> Option<Timestamp> {
+        None
+    }
+}
+
+/// A row, and the texts that stand for a missing value in it.
+pub(super) struct Cells<'a, R> {
+    pub row: &'a R,
+    pub missing: &'a [String],
+}
+
+impl<'a, R: Row> Cells<'a, R> {
     #[inline]
-    fn cell_or_empty(&self, column: Option<usize>) -> Result<Cow<'_, str>> {
-        column.map_or(Ok("".into()), |column| self.cell(column))
+    pub fn add_event(
+        &self,
+        layout: &Layout,
+        times: &mut TimeParser,
+        to: &mut Destination<'_>,
+    ) -> Result<()> {
+        let place = self.row.place();
+        let case = self.required(&layout.case, ID_JOINT, "case")?;
+        let activity = self.required(&layout.symbol, JOINT, "activity")?;
+        let phase = self.joined(layout.lifecycle.as_slice(), "")?;
+        let (when, time_text) = self.when(&layout.time, times)?;
+        let piece = to.log.case(place.line, &case, when.timestamp.scale);
+        if let Some(label) = self.label(layout)? {
+            to.log.label(place, piece, without_zero_decimal(&label))?;
+        }
+        to.log.add(
+            place,
+            piece,
+            &Event { activity: &activity, phase: &phase, when, time_text: &time_text },
+        )
     }
-}
 
-/// Takes the rows of one table, and calls `each` on its strings.
-pub(super) struct RowReader<'a, F> {
-    options: &'a ReadOptions,
-    log: EventLog,
-    each: F,
-}
-
-impl<'a, F: FnMut(Record<'_>) -> Result<()>> RowReader<'a, F> {
-    pub fn new(options: &'a ReadOptions, each: F) -> Self {
-        Self { options, log: EventLog::new(options.dates), each }
-    }
-
-    /// Takes a row. `list` is its string, if the cell of the sequence is a list and not a text.
-    pub fn add(&mut self, row: &impl Row, layout: &Layout, list: Option<&[&str]>) -> Result<()> {
-        let place = row.place();
-        let case = row.cell_or_empty(layout.case)?;
-        let label = row.cell_or_empty(layout.label)?;
-        let Some(sequence_column) = layout.sequence else {
-            let time = match layout.time[..] {
-                [day, clock] => format!("{} {}", row.cell(day)?, row.cell(clock)?).into(),
-                _ => row.cell_or_empty(layout.time.first().copied())?,
-            };
-            let activity = row.cell_or_empty(layout.symbol)?;
-            let event =
-                Event { case: &case, activity: &activity, time: time.trim(), label: &label };
-            return self.log.add(place, event);
+    pub fn add_string(&self, layout: &Layout, to: &mut Destination<'_>) -> Result<()> {
+        let place = self.row.place();
+        let list = match layout.sequence[..] {
+            [column] => self.row.list(column)?,
+            _ => Some(self.values(&layout.sequence)?),
         };
-        let sequence;
-        let text = match list {
-            Some(list) => Text::List(list),
-            None => {
-                sequence = row.cell(sequence_column)?;
-                refuse_printed_list(place, &sequence)?;
-                Text::from_line(&sequence)
-            }
+        let (cell, symbols): (Cow<'_, str>, Vec<&str>);
+        let text = if let Some(list) = &list {
+            symbols = list.iter().map(Cow::as_ref).collect();
+            Text::List(&symbols)
+        } else {
+            cell = self.row.cell(layout.sequence[0])?;
+            Text::from_line(&cell)
         };
-        let count = parse_count(place, &row.cell_or_empty(layout.count)?)?;
-        let id = non_empty(&case);
-        let label = non_empty(without_zero_decimal(&label));
-        (self.each)(Record { place, id, label, text, count, format_defines_label: false })
+        // An id such as NA only names the string, so it stands.
+        let id = Cells { missing: &[], ..*self }.joined(&layout.case, JOINT)?;
+        let label = self.label(layout)?;
+        let count = layout.count.map_or(Ok("".into()), |column| self.row.cell(column))?;
+        (to.strings)(Record {
+            id: Some(&*id).filter(|id| !id.is_empty()),
+            label: label.as_deref().map(without_zero_decimal),
+            count: parse_count(place, &count)?,
+            ..Record::new(place, text)
+        })
     }
 
-    /// Passes on the cases, if the rows were events. `used` names the columns that were read.
-    pub fn finish(self, file: &str, used: &Columns) -> Result<()> {
-        let event_count = self.log.event_count();
-        if event_count >= MIN_NUMBERED_ROWS {
-            if self.log.case_count() == event_count {
-                self.refuse_row_numbers(file, used, Role::Case)?;
-            }
-            let activities = self.log.activities();
-            let is_number = |activity: &String| activity.parse::<u64>().is_ok();
-            if activities.len() == event_count && activities.iter().all(is_number) {
-                self.refuse_row_numbers(file, used, Role::Symbol)?;
+    #[inline]
+    fn label(&self, layout: &Layout) -> Result<Option<Cow<'a, str>>> {
+        let label = layout.label.map(|column| self.row.cell(column)).transpose()?;
+        Ok(label.filter(|label| !label.is_empty()))
+    }
+
+    /// The text in a column, which is empty if it stands for a missing value.
+    #[inline]
+    fn value(&self, column: usize) -> Result<Cow<'a, str>> {
+        let text = self.row.cell(column)?;
+        Ok(if self.missing.iter().any(|mark| *mark == text) { "".into() } else { text })
+    }
+
+    /// The values in `columns` that are not missing.
+    fn values(&self, columns: &[usize]) -> Result<Vec<Cow<'a, str>>> {
+        let values = columns.iter().map(|&column| self.value(column));
+        values.filter(|value| !value.as_ref().is_ok_and(|value| value.is_empty())).collect()
+    }
+
+    /// The values in `columns`, with `joint` between them. It is empty if all are missing.
+    #[inline]
+    fn joined(&self, columns: &[usize], joint: &str) -> Result<Cow<'a, str>> {
+        match *columns {
+            [] => Ok("".into()),
+            [column] => self.value(column),
+            _ => {
+                let values: Vec<_> =
+                    columns.iter().map(|&column| self.value(column)).collect::<Result<_>>()?;
+                let is_missing = values.iter().all(|value| value.is_empty());
+                Ok(if is_missing { "".into() } else { values.join(joint).into() })
             }
         }
-        self.log.finish(file, self.each)
     }
 
-    /// The column of `role` differs in every row. Fails if it was only guessed from a name such as
-    /// `id`, because it then seems to number the rows.
-    fn refuse_row_numbers(&self, file: &str, used: &Columns, role: Role) -> Result<()> {
-        if let Some(Column::Named(name)) = used.get(role)
-            && self.options.columns.get(role).is_none()
-            && ROW_NUMBER.contains(&key(name))
-        {
-            return Err(Error::data(message![
-                format!("{file}: the column {} differs in every row, ", quoted(name)),
-                format!("so it may not hold the {role}; name the one that does with "),
-                role.setting(),
-            ]));
+    /// The same, for columns that hold `what` every event needs.
+    #[inline]
+    fn required(&self, columns: &[usize], joint: &str, what: &str) -> Result<Cow<'a, str>> {
+        let value = self.joined(columns, joint)?;
+        if !value.is_empty() {
+            return Ok(value);
         }
-        Ok(())
+        let fault = format!("this event has no {what}; fill it in, or remove the row");
+        let mark = self.row.cell(columns[0])?;
+        Err(self.row.place().error(if mark.is_empty() {
+            message![fault]
+        } else {
+            message![
+                fault,
+                format!(". If {} is a name, give ", quoted(&mark)),
+                Setting::Missing.to(NONE)
+            ]
+        }))
     }
-}
 
-fn non_empty(cell: &str) -> Option<&str> {
-    if cell.is_empty() { None } else { Some(cell) }
-}
-
-/// pandas saves a list in a cell as `['a', 'b']`, whose brackets and quotes would become symbols.
-fn refuse_printed_list(place: Place<'_>, cell: &str) -> Result<()> {
-    if (cell.starts_with("['") || cell.starts_with("[\"")) && cell.ends_with(']') {
-        return Err(place.error(
-            "this cell holds a list as a program prints it; put spaces between its symbols, \
-             or save the table as JSON Lines",
-        ));
+    /// The time in `columns`, and its text.
+    #[inline]
+    fn when(&self, columns: &[usize], times: &mut TimeParser) -> Result<(When, Cow<'a, str>)> {
+        let (when, text) = match *columns {
+            [] => return Ok((Timestamp::MISSING.into(), "".into())),
+            [column] => {
+                if let Some(timestamp) = self.row.timestamp(column) {
+                    return Ok((timestamp.into(), "".into()));
+                }
+                let text = self.value(column)?;
+                (times.parse(&text).map(When::from), text)
+            }
+            [ref first @ .., last] => {
+                let mut text = self.joined(first, " ")?.into_owned() + " ";
+                let last_start = text.len();
+                text += &self.value(last)?;
+                (times.parse_cells(&text, last_start), text.into())
+            }
+        };
+        let when = when.ok_or_else(|| self.row.place().error(times.fault(text.trim())))?;
+        Ok((when, text))
     }
-    Ok(())
 }
 
 /// Turns `1.0` into `1`. A column of whole numbers with a gap in it is often saved as floats.
@@ -127,7 +169,8 @@ fn without_zero_decimal(cell: &str) -> &str {
     whole.filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(cell)
 }
 
-fn parse_count(place: Place<'_>, cell: &str) -> Result<u32> {
+/// How many strings a row stands for, which is one if its `cell` is empty.
+pub(crate) fn parse_count(place: Place<'_>, cell: &str) -> Result<u32> {
     if cell.is_empty() {
         return Ok(1);
     }
@@ -138,4 +181,9 @@ fn parse_count(place: Place<'_>, cell: &str) -> Result<u32> {
             Setting::CountColumn.to(Column::Absent),
         ])
     })
+}
+
+/// The error for a sequence that is null, or that has a null or a blank among its symbols.
+pub(super) fn blank_symbol(place: Place<'_>) -> Error {
+    place.error("the sequence, or a symbol in it, is null or blank; fill it in or remove it")
 }

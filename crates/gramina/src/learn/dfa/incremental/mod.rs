@@ -15,7 +15,7 @@ use crate::error::message;
 use crate::learn::Learner;
 use crate::model::{StoredExample, Table, Training};
 use crate::{
-    Alphabet, Class, Classes, Columns, Error, Model, Record, Result, Setting, Split, Symbol, Text,
+    Alphabet, Class, Classes, Error, Model, Reading, Record, Result, Setting, Split, Symbol, Text,
 };
 
 /// A DFA that takes more examples.
@@ -37,7 +37,7 @@ pub struct Incremental {
     alphabet: Alphabet,
     split: Split,
     classes: Classes,
-    columns: Columns,
+    reading: Reading,
     /// Where each string is among the learner's examples.
     indices: FxHashMap<Vec<Symbol>, usize>,
     learner: Rpni2,
@@ -66,7 +66,7 @@ impl Incremental {
             alphabet: like.alphabet.clone(),
             split: like.split,
             classes: like.classes.clone(),
-            columns: like.training.columns.clone(),
+            reading: like.training.reading.clone(),
             indices,
             learner,
         })
@@ -184,7 +184,7 @@ impl Incremental {
                 method: Rpni::NAME.into(),
                 strings: sample.iter().map(|example| u64::from(example.count)).sum(),
                 sample,
-                columns: self.columns.clone(),
+                reading: self.reading.clone(),
                 ..Training::default()
             },
             split: self.split,

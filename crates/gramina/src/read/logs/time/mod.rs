@@ -1,21 +1,27 @@
-//! Timestamps as people and programs spell them. All that matters of one is its order.
-//!
-//! No pattern is given or guessed. `scan` picks out whatever numbers and words a text has, and
-//! `fields` works out which dates they can stand for.
+//! Timestamps as people and programs spell them: numbers, times of day and dates.
 
-mod fields;
-mod scan;
+mod spelling;
 
+use jiff::civil::{self, Date, Time};
+use jiff::fmt::strtime::BrokenDownTime;
+use jiff::tz::Offset;
+
+use self::spelling::Speller;
 use crate::display::quoted;
 use crate::error::message;
 use crate::read::Dates;
-use crate::{Column, Message, Place, Result, Setting};
+use crate::{Column, Message, Setting};
 
 const SECONDS_PER_HOUR: i32 = 3600;
+pub(crate) const SECONDS_PER_DAY: i64 = 86_400;
 const NANOS_PER_SECOND: u32 = 1_000_000_000;
+/// The day on which a bare time of day is put, so that it counts seconds since midnight.
+const ANY_DAY: Date = civil::date(1970, 1, 1);
+/// The year in which a date without one is put: a leap year, so that 29 February exists.
+const LEAP_YEAR: i16 = 2000;
 
 /// A point in time, which can be compared with others on the same [`Scale`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Moment {
     /// Whole seconds, or whatever unit a bare number has.
     pub seconds: i64,
@@ -24,6 +30,38 @@ pub(crate) struct Moment {
 }
 
 impl Moment {
+    /// The moment that is `count` units after zero, with `per_second` units to the second.
+    pub fn from_units(count: i64, per_second: i64) -> Self {
+        let nanos = count.rem_euclid(per_second) * (i64::from(NANOS_PER_SECOND) / per_second);
+        Self { seconds: count.div_euclid(per_second), nanos: nanos as u32 }
+    }
+
+    /// A time on a day. Without an `offset`, it counts as in UTC.
+    fn at(date: Date, time: Time, offset: Option<Offset>) -> Option<Self> {
+        let whole = date.at(time.hour(), time.minute(), time.second(), 0);
+        let seconds = offset.unwrap_or(Offset::UTC).to_timestamp(whole).ok()?.as_second();
+        Some(Self { seconds, nanos: time.subsec_nanosecond() as u32 })
+    }
+
+    /// A text that parses as this moment on this `scale`, unless it is beyond the calendar.
+    pub fn spell(self, scale: Scale) -> Option<String> {
+        if scale == Scale::Number {
+            return Some(self.as_f64().to_string());
+        }
+        let instant = jiff::Timestamp::new(self.seconds, self.nanos as i32).ok()?;
+        let utc = Offset::UTC.to_datetime(instant);
+        Some(match scale {
+            Scale::Clock => utc.time().to_string(),
+            Scale::Zoned => instant.to_string(),
+            _ if utc.time() == Time::MIN => utc.date().to_string(),
+            Scale::Missing | Scale::Number | Scale::Yearless | Scale::Local => utc.to_string(),
+        })
+    }
+
+    pub fn as_f64(self) -> f64 {
+        self.seconds as f64 + f64::from(self.nanos) / f64::from(NANOS_PER_SECOND)
+    }
+
     /// A whole or decimal number, with a point or a comma.
     fn from_number(text: &str) -> Option<Self> {
         // A float would lose the last digits of a long whole number.
@@ -82,17 +120,23 @@ impl Scale {
         matches!(self, Self::Yearless | Self::Local | Self::Zoned)
     }
 
+    fn has_year(self) -> bool {
+        matches!(self, Self::Local | Self::Zoned)
+    }
+
     /// How it starts over, if it does. The spans are judgements: half a day, and a quarter year.
     pub fn cycle(self) -> Option<Cycle> {
-        let hour = i64::from(SECONDS_PER_HOUR);
-        let day = 24 * hour;
         match self {
-            Self::Clock => {
-                Some(Cycle { max_safe_span: 12 * hour, restart: "midnight", missing: "dates" })
-            }
-            Self::Yearless => {
-                Some(Cycle { max_safe_span: 90 * day, restart: "the new year", missing: "years" })
-            }
+            Self::Clock => Some(Cycle {
+                max_safe_span: SECONDS_PER_DAY / 2,
+                restart: "midnight",
+                missing: "dates",
+            }),
+            Self::Yearless => Some(Cycle {
+                max_safe_span: 90 * SECONDS_PER_DAY,
+                restart: "the new year",
+                missing: "years",
+            }),
             Self::Missing | Self::Number | Self::Local | Self::Zoned => None,
         }
     }
@@ -108,27 +152,17 @@ pub(crate) struct Timestamp {
 }
 
 impl Timestamp {
-    /// Parses a number, a time of day or a date. The empty text has the scale [`Scale::Missing`].
-    pub fn parse(text: &str) -> Option<Self> {
-        if text.is_empty() {
-            return Some(Self { scale: Scale::Missing, readings: [Some(Moment::default()); 3] });
-        }
-        if let Some(moment) = Moment::from_number(text) {
-            return Some(Self { scale: Scale::Number, readings: [Some(moment); 3] });
-        }
-        // A zone's name in brackets, as in +05:30[Asia/Kolkata], only repeats the offset.
-        let before_zone_name = text.split('[').next()?;
-        scan::fields(before_zone_name)?.timestamp()
+    pub const MISSING: Self = Self::new(Scale::Missing, Moment { seconds: 0, nanos: 0 });
+
+    /// A timestamp that can be read in only one way.
+    pub const fn new(scale: Scale, moment: Moment) -> Self {
+        Self { scale, readings: [Some(moment); 3] }
     }
 
-    /// The same, with an error at `place` if `text` is no timestamp.
-    pub fn parse_at(place: Place<'_>, text: &str) -> Result<Self> {
-        Self::parse(text).ok_or_else(|| {
-            place.error(or_keep_file_order(format!(
-                "{} is not a date, a time or a number; write it as 2024-12-31 23:59:00",
-                quoted(text)
-            )))
-        })
+    /// Whether it is a date that does not say the time of day.
+    pub fn is_whole_day(&self) -> bool {
+        let mut moments = self.readings.iter().flatten();
+        self.scale.has_year() && moments.all(|moment| moment.seconds % SECONDS_PER_DAY == 0)
     }
 
     /// Its moment if dates have their parts in this `order`.
@@ -141,6 +175,102 @@ impl Timestamp {
         let [first, second, third] = self.readings;
         if first == second && first == third { first } else { None }
     }
+}
+
+/// When an event happened, as one or more cells say it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct When {
+    pub timestamp: Timestamp,
+    /// What orders events with equal timestamps, if a further column does.
+    pub rank: Option<Moment>,
+}
+
+impl From<Timestamp> for When {
+    fn from(timestamp: Timestamp) -> Self {
+        Self { timestamp, rank: None }
+    }
+}
+
+/// Parses timestamps in a given format, or else in any usual spelling.
+#[derive(Default)]
+pub(crate) struct TimeParser {
+    format: Option<String>,
+    speller: Speller,
+}
+
+impl TimeParser {
+    pub fn new(format: Option<String>) -> Self {
+        Self { format, speller: Speller::default() }
+    }
+
+    /// Parses a number, a time of day or a date. The empty text is [`Timestamp::MISSING`].
+    pub fn parse(&mut self, text: &str) -> Option<Timestamp> {
+        if text.is_empty() {
+            return Some(Timestamp::MISSING);
+        }
+        if let Some(format) = &self.format {
+            return in_format(format, text);
+        }
+        match Moment::from_number(text) {
+            Some(number) => Some(Timestamp::new(Scale::Number, number)),
+            None => self.speller.parse(text),
+        }
+    }
+
+    /// Parses the `text` of several cells, the last of which starts at `last`. Together they are one
+    /// timestamp, or else the last one orders the events for which the others are equal.
+    pub fn parse_cells(&mut self, text: &str, last: usize) -> Option<When> {
+        let (first, last) = (text[..last].trim_end(), &text[last..]);
+        if first.is_empty() || last.is_empty() {
+            return self.parse(text.trim()).map(When::from);
+        }
+        // After a date, 20 could pass for an hour and 30 could not, so a number is never joined on.
+        if let Some(number) = Moment::from_number(last)
+            && let Some(timestamp) = self.parse(first)
+        {
+            return Some(When { timestamp, rank: Some(number) });
+        }
+        if let Some(timestamp) = self.parse(text) {
+            return Some(timestamp.into());
+        }
+        Some(When { timestamp: self.parse(first)?, rank: Some(self.parse(last)?.unambiguous()?) })
+    }
+
+    /// What to tell the user of a `text` that it cannot parse.
+    pub fn fault(&self, text: &str) -> Message {
+        let text = quoted(text);
+        or_keep_file_order(match &self.format {
+            Some(format) => message![
+                format!("{text} does not fit {}; correct it or ", quoted(format)),
+                Setting::TimeFormat
+            ],
+            None => message![
+                format!("{text} is not a date, a time or a number; "),
+                "write it as 2024-12-31 23:59:00, or describe it with ",
+                Setting::TimeFormat
+            ],
+        })
+    }
+}
+
+fn in_format(format: &str, text: &str) -> Option<Timestamp> {
+    let mut parts = BrokenDownTime::parse(format, text).ok()?;
+    if let Some(instant) = parts.timestamp() {
+        let utc = Offset::UTC.to_datetime(instant);
+        return Some(Timestamp::new(Scale::Zoned, Moment::at(utc.date(), utc.time(), None)?));
+    }
+    let time = if parts.hour().is_some() { parts.to_time().ok()? } else { Time::MIN };
+    let (scale, date) = match parts.to_date() {
+        Ok(date) if parts.offset().is_some() => (Scale::Zoned, date),
+        Ok(date) => (Scale::Local, date),
+        Err(_) if parts.year().is_some() => return None,
+        Err(_) if parts.day().is_none() && parts.hour().is_some() => (Scale::Clock, ANY_DAY),
+        Err(_) => {
+            parts.set_year(Some(LEAP_YEAR)).ok()?;
+            (Scale::Yearless, parts.to_date().ok()?)
+        }
+    };
+    Some(Timestamp::new(scale, Moment::at(date, time, parts.offset())?))
 }
 
 /// Whether a number, such as 25.03, could as well be a day and a month.
@@ -179,16 +309,21 @@ mod tests {
             "20240325T140509Z",
             "2024-03-25T19:35:09+05:30[Asia/Kolkata]",
             "2024-03-25 15:05:09,0 CET",
+            "Mon Mar 25 2024 15:05:09 GMT+0100 (Central European Standard Time)",
+            "2024年3月25日 14:05:09",
+            "14:05:09 25/03/2024",
+            "25.03.2024 14.05.09",
+            "20240325_140509",
+            "20240325-14:05:09:0",
         ];
         let expected = Moment { seconds: 1_711_375_509, nanos: 0 };
         for text in spellings {
-            let readings = Timestamp::parse(text).expect(text).readings;
+            let readings = TimeParser::default().parse(text).expect(text).readings;
             assert!(readings.iter().flatten().all(|&moment| moment == expected), "{text}");
         }
         for text in [
             "Mar-25",
             "Mar 25 11 AM",
-            "25 Mar 14.05",
             "Mar 25 0900",
             "yesterday",
             "2024-13-01",
@@ -197,7 +332,7 @@ mod tests {
             "nan",
             "1 2",
         ] {
-            assert_eq!(Timestamp::parse(text), None, "{text}");
+            assert_eq!(TimeParser::default().parse(text), None, "{text}");
         }
     }
 }

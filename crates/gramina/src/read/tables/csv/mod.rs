@@ -12,54 +12,55 @@ use std::io::Read;
 pub(crate) use self::header::recognise;
 use self::parser::{CsvRow, Parser};
 use super::layout::Layout;
-use super::names::given_columns;
-use super::rows::RowReader;
-use crate::read::ReadOptions;
+use super::table::Table;
+use crate::read::part::{Destination, Shape};
 use crate::read::source::Source;
-use crate::{Columns, Place, Record, Result};
+use crate::{Place, Result};
 
-/// Calls `each` on every string, and returns the columns that were used.
-pub(crate) fn read(
-    mut source: Source,
-    options: &ReadOptions,
-    each: impl FnMut(Record<'_>) -> Result<()>,
-) -> Result<Columns> {
-    let file = source.name.clone();
-    let Some(expected) = header::find(&source.head()?, options) else {
-        return Ok(Columns::default());
-    };
-    let mut parser = Parser::new(&file, source.into_records(), expected.delimiter);
-    let Some((header_line, names)) = skip_to_header(&mut parser, &expected.names)? else {
-        return Ok(Columns::default());
-    };
-    let header_place = Place { file: &file, line: header_line };
-    let given = given_columns(options, &names);
+/// What R, databases and spreadsheets write for a missing value.
+const MISSING: [&str; 5] = ["NA", "NaN", "NULL", "\\N", "#N/A"];
 
-    let mut rows = RowReader::new(options, each);
-    // The first row of data settles the layout.
-    let mut layout: Option<Layout> = None;
+pub(crate) fn read(mut source: Source, to: Destination<'_>) -> Result<Shape> {
+    let file = to.name;
+    let Some(header) = header::find(&source.head()?, to.options) else {
+        return Ok(Shape::default());
+    };
+    let mut parser = Parser::new(file, source.into_records(), header.delimiter);
+    let found = if header.is_written {
+        skip_to_header(&mut parser, &header.names)?
+    } else {
+        Some((1, header.names))
+    };
+    let Some((header_line, names)) = found else { return Ok(Shape::default()) };
+
+    let mut table = Table::new(to, header_line, names, &MISSING);
+    let mut has_data = false;
     let mut totals_line = None;
     while let Some(row) = parser.next_row()? {
-        if row.repeats_header(&names) {
+        let is_filler = if has_data {
+            row.is_blank() && !row.is_empty_string()
+        } else {
+            row.is_blank() || row.is_rule()
+        };
+        if is_filler || (header.is_written && row.repeats_header(table.names())) {
             continue;
         }
-        let layout = match &layout {
-            None if row.is_blank() || row.is_rule() => continue,
-            None => layout.insert(Layout::guess(&given, header_place, &names, &row.cells())?),
-            Some(_) if row.is_blank() && !row.is_empty_string() => continue,
-            Some(layout) => layout,
-        };
-        check_shape(&row, layout, names.len(), expected.delimiter)?;
-        totals_line = row.is_totals().then_some(row.place.line);
-        rows.add(&row, layout, None)?;
+        has_data = true;
+        let width = table.names().len();
+        let layout = table.layout_at(&row)?;
+        check_shape(&row, layout, width, header.delimiter)?;
+        let has_events = layout.has_events();
+        let case_count = table.case_count();
+        table.add(&row)?;
+        // An event of a case that has had others is data, even if its activity is called Total.
+        let is_known_case = has_events && table.case_count() == case_count;
+        totals_line = (!is_known_case && row.is_totals()).then_some(row.place.line);
     }
     if let Some(line) = totals_line {
         let message = "this last row seems to hold totals; remove it or, if it is data, move it up";
-        return Err(Place { file: &file, line }.error(message));
+        return Err(Place { file, line }.error(message));
     }
-    let used = layout.map(|layout| layout.columns(&names)).unwrap_or_default();
-    rows.finish(&file, &used)?;
-    Ok(used)
+    table.finish()
 }
 
 /// Skips any title, and returns the header's line and its names. `expected` came from a trimmed
@@ -93,7 +94,7 @@ fn check_shape(row: &CsvRow<'_>, layout: &Layout, width: usize, delimiter: u8) -
             char::from(delimiter)
         )));
     }
-    if layout.sequence.is_some_and(|column| column >= row.record.len()) {
+    if matches!(layout.sequence[..], [column] if column >= row.record.len()) {
         return Err(row.place.error(
             "this row ends before its sequence; write ε for the empty string, or remove the row",
         ));

@@ -1,0 +1,209 @@
+//! Turns the events of a log into strings, once it has them all.
+
+use super::events::{EventLog, Timed};
+use super::evidence::{Evidence, TimeEvidence};
+use super::joining::{self, Case};
+use super::time::{Scale, or_keep_file_order};
+use super::{direction, lifecycle};
+use crate::display::count;
+use crate::error::message;
+use crate::read::summary::Summary;
+use crate::read::{Dates, Lifecycle, ReadOptions, Repeats, Rows};
+use crate::{Error, Record, Result, Setting, Text};
+
+/// The cases of a log under one reading of its dates.
+struct Assembly<'a> {
+    timed: Timed<'a>,
+    cases: Vec<Case>,
+    is_newest_first: bool,
+}
+
+impl Assembly<'_> {
+    fn has_same_strings(&self, other: &Self) -> bool {
+        let kind = |&event: &u32| self.timed.kind(event);
+        let are_same =
+            |(a, b): (&Case, &Case)| a.events.iter().map(kind).eq(b.events.iter().map(kind));
+        self.cases.len() == other.cases.len() && self.cases.iter().zip(&other.cases).all(are_same)
+    }
+}
+
+impl EventLog {
+    /// Calls `each` on every case, in order of first appearance, with the label that the user gives
+    /// to its file. No case is passed on if any is in doubt. What was decided goes into `summary`.
+    pub fn finish(
+        &self,
+        options: &ReadOptions,
+        evidence: &Evidence,
+        summary: &mut Summary,
+        mut each: impl FnMut(Record<'_>, Option<&str>) -> Result<()>,
+    ) -> Result<()> {
+        let assembly = self.assemble(options, evidence)?;
+        self.describe(&assembly, summary);
+        let symbols = self.symbols(options, evidence, summary)?;
+        let Assembly { timed, cases, .. } = assembly;
+        let mut names = Vec::new();
+        let mut times = Vec::new();
+        for case in cases {
+            let piece = &self.pieces[case.piece as usize];
+            names.clear();
+            times.clear();
+            for event in case.events {
+                if let Some(symbol) = &symbols[timed.kind(event) as usize] {
+                    names.push(symbol.as_str());
+                    times.push(timed.moment(event).as_f64());
+                }
+            }
+            let id = self.id(case.piece);
+            let record = Record {
+                id: id.as_deref(),
+                label: case.label.map(|label| self.labels.name(label)),
+                times: if piece.scale == Scale::Missing { &[] } else { &times },
+                ..Record::new(self.place(case.piece), Text::List(&names))
+            };
+            each(record, self.files[piece.file].label.as_deref())?;
+        }
+        Ok(())
+    }
+
+    /// The cases. If the dates can be read in several ways, all must give the same strings.
+    fn assemble(&self, options: &ReadOptions, evidence: &Evidence) -> Result<Assembly<'_>> {
+        let possible = |order: Dates| {
+            let times = evidence.orders[order as usize].as_ref();
+            Some((order, times.filter(|_| self.timeline.allows(order))?))
+        };
+        let possible: Vec<_> = Dates::ALL.into_iter().filter_map(possible).collect();
+        let mut assemblies = possible.iter().map(|&(order, times)| {
+            assemble(Timed::new(self, order), options, times, evidence.decimals_are_numbers)
+        });
+        let Some(first) = assemblies.next() else {
+            return Err(self.place(0).error("some dates have the day first, and others the month"));
+        };
+        let agrees = |other: Result<Assembly<'_>>| match (&first, other) {
+            (Ok(first), Ok(other)) => first.has_same_strings(&other),
+            (first, other) => first.is_err() && other.is_err(),
+        };
+        if self.timeline.is_ambiguous() && !assemblies.all(agrees) {
+            let orders: Vec<Dates> = possible.iter().map(|&(order, _)| order).collect();
+            return Err(self.timeline.ambiguity(&orders));
+        }
+        first
+    }
+
+    fn describe(&self, assembly: &Assembly<'_>, summary: &mut Summary) {
+        if assembly.is_newest_first {
+            summary.remarks.push("newest first".into());
+        }
+        if assembly.cases.len() < self.pieces.len() {
+            summary.remarks.push("cases joined across files".into());
+        }
+        let kept: usize = assembly.cases.iter().map(|case| case.events.len()).sum();
+        if kept < self.events.len() {
+            summary.notes.push(message![
+                format!(
+                    "left out {} as copies of others; ",
+                    count(self.events.len() - kept, "event")
+                ),
+                "to count them, give ",
+                Setting::Repeats.to(Repeats::Keep),
+            ]);
+        }
+    }
+
+    /// The symbol of each kind of event, or `None` if it does not count.
+    fn symbols(
+        &self,
+        options: &ReadOptions,
+        evidence: &Evidence,
+        summary: &mut Summary,
+    ) -> Result<Vec<Option<String>>> {
+        let is_wanted = |given| given != Lifecycle::Ignore;
+        if options.reading.lifecycle.is_some_and(is_wanted) && !evidence.has_phases {
+            let message =
+                message![Setting::Lifecycle, " does not apply, as no event has a lifecycle"];
+            return Err(Error::usage(message));
+        }
+        let chosen = options.pick(|reading| &reading.lifecycle).copied();
+        // Whoever names the column of the symbol has said what a symbol is.
+        let by_default = if self.is_symbol_named { Lifecycle::Ignore } else { Lifecycle::All };
+        let lifecycle = chosen.unwrap_or(by_default);
+        let has_several = evidence.phases.values().any(|phases| phases.len() > 1);
+        if has_several && chosen.is_none() && self.is_symbol_named && options.learned.is_none() {
+            summary.notes.push(message![
+                "events that start and complete an activity are one symbol; to tell them apart, give ",
+                Setting::Lifecycle.to(Lifecycle::All),
+            ]);
+        }
+        if lifecycle == Lifecycle::All {
+            summary.reading.phases = lifecycle::unusual(&evidence.phases);
+        }
+        let phases = options.learned().map_or(&evidence.phases, |learned| &learned.phases);
+        let symbols = self.kinds.symbols(lifecycle, phases);
+        let is_whole_log = options.learned.is_none() && options.survey.is_none();
+        if is_whole_log && !symbols.is_empty() && symbols.iter().all(Option::is_none) {
+            let remedy = Setting::Lifecycle.to(Lifecycle::All);
+            return Err(Error::data(message![
+                "no event has the lifecycle \"complete\"; give ",
+                remedy
+            ]));
+        }
+        Ok(symbols)
+    }
+}
+
+fn assemble<'a>(
+    timed: Timed<'a>,
+    options: &ReadOptions,
+    evidence: &TimeEvidence,
+    decimals_are_numbers: bool,
+) -> Result<Assembly<'a>> {
+    let log = timed.log;
+    let mut pieces = log.events_by_piece();
+    let given_rows = options.pick(|reading| &reading.rows).copied();
+    let rows = match given_rows {
+        Some(rows) => vec![rows; log.files.len()],
+        None => evidence.directions.decide(timed, &pieces)?,
+    };
+    let repeats = options.pick(|reading| &reading.repeats).copied();
+    let copies = evidence.twins.decide(timed, repeats)?;
+    for (piece, events) in log.pieces.iter().zip(&mut pieces) {
+        direction::sort(timed, events, rows[piece.file]);
+        copies.remove(timed, events, piece.scale);
+    }
+    let cases =
+        joining::join(timed, pieces, options.pick(|reading| &reading.cases).copied(), repeats)?;
+    for case in &cases {
+        check_order(timed, case, decimals_are_numbers, given_rows == Some(Rows::NewestFirst))?;
+    }
+    Ok(Assembly { timed, cases, is_newest_first: rows.contains(&Rows::NewestFirst) })
+}
+
+/// Fails if the events of a case may be in the wrong order, because their timestamps leave something
+/// out.
+fn check_order(
+    timed: Timed<'_>,
+    case: &Case,
+    decimals_are_numbers: bool,
+    is_reversed: bool,
+) -> Result<()> {
+    let place = timed.log.place(case.piece);
+    let events = &case.events;
+    // As numbers, 01.04 comes before 25.03. As dates, it comes after.
+    let months = events.iter().map(|&event| timed.moment(event).hundredths());
+    let scale = timed.log.pieces[case.piece as usize].scale;
+    if scale == Scale::Number && !decimals_are_numbers && !months.is_sorted() {
+        return Err(place.error(or_keep_file_order(
+            "this case's timestamps may be numbers or days and months, and the order of \
+             events depends on it; add the years or a third decimal",
+        )));
+    }
+    // Sorting puts 00:01 before 23:59. If the file had them the other way, it may be right.
+    if let Some(cycle) = scale.cycle()
+        && let [first, .., last] = events[..]
+        && !events.is_sorted_by(|a, b| (a < b) != is_reversed)
+        && timed.moment(last).seconds - timed.moment(first).seconds > cycle.max_safe_span
+    {
+        let fault = format!("this case may pass {}; add the {}", cycle.restart, cycle.missing);
+        return Err(place.error(or_keep_file_order(fault)));
+    }
+    Ok(())
+}

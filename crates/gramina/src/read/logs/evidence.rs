@@ -1,0 +1,77 @@
+//! All that the decisions about a log rest on.
+//!
+//! It adds up over the parts of a table, so that parts which are read apart are all read alike.
+
+use serde::{Deserialize, Serialize};
+
+use super::direction::Directions;
+use super::events::{EventLog, Timed};
+use super::repeats::Twins;
+use crate::data::reading::Phases;
+use crate::read::Dates;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Evidence {
+    pub event_count: u64,
+    /// The number of cases, counted once for each file that has them.
+    pub piece_count: u64,
+    /// The phases of every activity.
+    pub phases: Phases,
+    pub(super) has_phases: bool,
+    pub(super) decimals_are_numbers: bool,
+    /// For each of [`Dates::ALL`], what the times show, unless some date rules that order out.
+    pub(super) orders: [Option<TimeEvidence>; 3],
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct TimeEvidence {
+    pub directions: Directions,
+    pub twins: Twins,
+}
+
+impl Evidence {
+    /// `is_part` says that it will be merged with the evidence of other parts.
+    pub fn gather(log: &EventLog, is_part: bool) -> Self {
+        let pieces = log.events_by_piece();
+        let in_order = |order| {
+            log.timeline.allows(order).then(|| {
+                let timed = Timed::new(log, order);
+                let directions = Directions::gather(timed, &pieces, is_part);
+                TimeEvidence { directions, twins: Twins::gather(timed, &pieces) }
+            })
+        };
+        let orders = if log.timeline.is_ambiguous() {
+            Dates::ALL.map(in_order)
+        } else {
+            let evidence = in_order(Dates::DayFirst);
+            Dates::ALL.map(|_| evidence.clone())
+        };
+        Self {
+            event_count: log.events.len() as u64,
+            piece_count: log.pieces.len() as u64,
+            phases: log.kinds.phases(),
+            has_phases: log.kinds.has_phases,
+            decimals_are_numbers: log.timeline.decimals_are_numbers,
+            orders,
+        }
+    }
+
+    /// Adds the evidence of another part, which has other cases.
+    pub fn merge(&mut self, other: Self) {
+        self.event_count += other.event_count;
+        self.piece_count += other.piece_count;
+        for (activity, phases) in other.phases {
+            self.phases.entry(activity).or_default().extend(phases);
+        }
+        self.has_phases |= other.has_phases;
+        self.decimals_are_numbers |= other.decimals_are_numbers;
+        for (own, more) in self.orders.iter_mut().zip(other.orders) {
+            if let (Some(own), Some(more)) = (own.as_mut(), more) {
+                own.directions.merge(&more.directions);
+                own.twins.merge(&more.twins);
+            } else {
+                *own = None;
+            }
+        }
+    }
+}

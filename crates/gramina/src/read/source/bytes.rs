@@ -1,0 +1,82 @@
+//! The bytes of a file, unpacked if they are gzipped, before they are taken for text.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::Source;
+use super::gzip::{self, Gunzip};
+use crate::display::printable;
+use crate::{Error, Result};
+
+/// The bytes that can be looked at beforehand: enough for an XML declaration.
+const START_LENGTH: u64 = 200;
+
+pub(crate) struct Bytes {
+    /// What messages call them.
+    pub name: String,
+    start: Vec<u8>,
+    rest: Box<dyn Read + Send>,
+}
+
+impl Bytes {
+    /// Opens a file, or standard input for `-`.
+    pub fn open(path: &Path) -> Result<Self> {
+        let name = name_of(path);
+        if path == Path::new("-") {
+            return Self::new(name, Box::new(io::stdin()));
+        }
+        let file = File::open(path).map_err(Error::io(format_args!("cannot open {name}")))?;
+        Self::new(name, Box::new(file))
+    }
+
+    pub fn new(name: String, reader: Box<dyn Read + Send>) -> Result<Self> {
+        let bytes = Self::with_start(name, reader)?;
+        if !bytes.start.starts_with(&gzip::MAGIC) {
+            return Ok(bytes);
+        }
+        Self::with_start(bytes.name.clone(), Box::new(Gunzip::new(bytes.into_reader())))
+    }
+
+    fn with_start(name: String, mut rest: Box<dyn Read + Send>) -> Result<Self> {
+        let mut start = Vec::new();
+        let read = rest.by_ref().take(START_LENGTH).read_to_end(&mut start);
+        read.map_err(Error::io(format_args!("cannot read {name}")))?;
+        Ok(Self { name, start, rest })
+    }
+
+    /// The first bytes. They stay unread.
+    pub fn start(&self) -> &[u8] {
+        &self.start
+    }
+
+    pub fn into_reader(self) -> impl Read + Send {
+        Cursor::new(self.start).chain(self.rest)
+    }
+
+    /// The text in the encoding that a byte-order mark shows, or else in `encoding`, or else in UTF-8.
+    pub fn decode(self, encoding: Option<&'static Encoding>) -> Source {
+        let name = self.name.clone();
+        let encoding = encoding.filter(|&encoding| encoding != UTF_8);
+        // Bad UTF-8 passes through, so that it is reported at its line and not replaced.
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(encoding)
+            .bom_override(true)
+            .utf8_passthru(encoding.is_none())
+            .strip_bom(true)
+            .build(self.into_reader());
+        Source { name, reader: Box::new(text), buffer: Vec::new() }
+    }
+}
+
+/// What messages call the file at `path`.
+pub(crate) fn name_of(path: &Path) -> String {
+    if path == Path::new("-") {
+        "standard input".into()
+    } else {
+        printable(&path.to_string_lossy()).into()
+    }
+}

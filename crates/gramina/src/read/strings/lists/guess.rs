@@ -1,0 +1,161 @@
+//! Judges whether plain strings are lists, and with which separator.
+//!
+//! Lists are made of a few names that recur. Prose and addresses have commas too, but their parts
+//! seldom recur, and the strings of a formal language have other marks among theirs. Between those,
+//! the user is asked. The shares are rules of thumb.
+
+use rustc_hash::FxHashSet;
+
+use super::items::{SEPARATORS, has_quotes, printed, split};
+use crate::data::columns::NONE;
+use crate::display::quoted;
+use crate::error::message;
+use crate::{Place, Record, Result, Setting, Text};
+
+/// At least this share of the strings must be lists of several items.
+const MIN_LIST_SHARE: f64 = 1.0 / 3.0;
+/// This share counts as nearly all.
+const NEARLY_ALL: f64 = 0.9;
+/// Names recur if at most this share of them are distinct.
+const MAX_DISTINCT_SHARE: f64 = 2.0 / 3.0;
+/// A longer item than this many characters is probably prose.
+const MAX_NAME_LENGTH: usize = 100;
+/// What a name may have beside letters and digits.
+const NAME_MARKS: &str = " _-./:&'#@,";
+
+/// The separator of the `records`, if they are lists. Fails if that is in doubt.
+pub(super) fn guess<'a>(records: impl Iterator<Item = Record<'a>>) -> Result<Option<&'static str>> {
+    let strings: Vec<Counted<'a>> = records.filter_map(Counted::new).collect();
+    let weight = |test: &dyn Fn(&str) -> bool| -> f64 {
+        strings.iter().filter(|string| test(string.text)).map(|string| string.weight).sum()
+    };
+    let total = weight(&|_| true);
+    let is_printed = total > 0.0 && weight(&|text| printed(text).is_some()) >= NEARLY_ALL * total;
+    if is_printed && weight(&has_quotes) > 0.0 {
+        // numpy prints no commas.
+        let has_spaces = weight(&|text| text.contains("' '") || text.contains("\" \"")) > 0.0;
+        return Ok(Some(if has_spaces { " " } else { "," }));
+    }
+    let weights = SEPARATORS.map(|separator| weight(&|text| text.contains(separator)));
+    let most = weights.into_iter().fold(0.0, f64::max);
+    let is_usual = |&(_, weight): &(&str, f64)| weight > 0.0 && weight >= NEARLY_ALL * most;
+    let usual = SEPARATORS.into_iter().zip(weights).find(is_usual).map(|(separator, _)| separator);
+    let Some(separator) = usual.or(is_printed.then_some(" ")) else { return Ok(None) };
+    Candidate::new(separator, &strings).judge(total, is_printed)
+}
+
+/// A string that is not empty, and how often it occurs.
+struct Counted<'a> {
+    place: Place<'a>,
+    text: &'a str,
+    weight: f64,
+}
+
+impl<'a> Counted<'a> {
+    fn new(record: Record<'a>) -> Option<Self> {
+        let Text::Plain(text) = record.text else { return None };
+        (!text.is_empty()).then_some(Self {
+            place: record.place,
+            text,
+            weight: record.count.into(),
+        })
+    }
+}
+
+/// What the strings are like as lists with one separator. The numbers count repeats.
+#[derive(Default)]
+pub(super) struct Candidate<'a> {
+    separator: &'static str,
+    first_list: Option<Place<'a>>,
+    /// The strings with several items that are all names, and those with an item that is not.
+    lists: f64,
+    misfits: f64,
+    names: f64,
+    distinct_names: FxHashSet<&'a str>,
+    lengths: FxHashSet<usize>,
+    /// The lists that have a space before their separator, and after it.
+    spaced_before: f64,
+    spaced_after: f64,
+    /// The lists that could be one number, such as 1,000,000.
+    thousands: f64,
+}
+
+impl<'a> Candidate<'a> {
+    /// Whether `text` may be a list.
+    pub fn occurs_in(text: &str) -> bool {
+        printed(text).is_some() || SEPARATORS.iter().any(|separator| text.contains(separator))
+    }
+
+    fn new(separator: &'static str, strings: &[Counted<'a>]) -> Self {
+        let mut found = Self { separator, ..Self::default() };
+        let (before, after) = (format!(" {separator}"), format!("{separator} "));
+        for &Counted { place, text, weight } in strings {
+            let items = split(text, separator);
+            if !items.iter().all(|item| is_name(item)) {
+                found.misfits += weight;
+                continue;
+            }
+            found.names += weight * items.len() as f64;
+            found.distinct_names.extend(&items);
+            found.lengths.insert(items.len());
+            if let [first, rest @ ..] = &items[..]
+                && !rest.is_empty()
+            {
+                let share = |holds: bool| if holds { weight } else { 0.0 };
+                let is_group = |item: &&str| item.len() == 3 && item.parse::<u16>().is_ok();
+                found.first_list.get_or_insert(place);
+                found.lists += weight;
+                found.spaced_before += share(text.contains(&before));
+                found.spaced_after += share(text.contains(&after));
+                found.thousands +=
+                    share(separator == "," && first.len() <= 3 && rest.iter().all(is_group));
+            }
+        }
+        found
+    }
+
+    fn judge(&self, total: f64, is_printed: bool) -> Result<Option<&'static str>> {
+        let Some(place) = self.first_list else { return Ok(None) };
+        let fits = self.lists >= NEARLY_ALL * (self.lists + self.misfits);
+        if !fits || self.lists < MIN_LIST_SHARE * total {
+            return Ok(None);
+        }
+        if is_printed {
+            return Ok(Some(self.separator));
+        }
+        let is_arrow = !matches!(self.separator, "," | ";" | "|");
+        let mostly = |count: f64| count >= NEARLY_ALL * self.lists;
+        let recur = self.distinct_names.len() as f64 <= MAX_DISTINCT_SHARE * self.names;
+        let is_pair = self.lengths.iter().all(|&length| length == 2);
+        let is_prose = is_pair && self.separator == "," && mostly(self.spaced_after);
+        let is_number = self.thousands == self.lists && self.distinct_names.contains("000");
+        if !is_arrow && (!recur || is_prose || is_number) {
+            return Ok(None);
+        }
+        // In `a,b` the comma is as much a character as the others, and in `x y ; z` as much a word.
+        let are_characters = self.distinct_names.iter().all(|name| name.chars().count() == 1);
+        let has_phrases = self.distinct_names.iter().any(|name| name.contains(' '));
+        let is_word = !is_arrow && has_phrases && mostly(self.spaced_before);
+        let is_varied = is_arrow || self.lengths.len() > 1 || (has_phrases && !is_pair);
+        if recur && is_varied && !are_characters && !is_word && self.thousands < self.lists {
+            return Ok(Some(self.separator));
+        }
+        Err(place.error(message![
+            format!(
+                "the strings may be lists with {} between their symbols; give ",
+                quoted(self.separator)
+            ),
+            Setting::Separator.to(self.separator),
+            " if so, or else ",
+            Setting::Separator.to(NONE),
+        ]))
+    }
+}
+
+fn is_name(item: &str) -> bool {
+    // Brackets that close within a name, as in "Approve (manager)", are no formula's.
+    let has_pairs = item.matches('(').count() == item.matches(')').count() && item.contains(' ');
+    let fits =
+        |c: char| c.is_alphanumeric() || NAME_MARKS.contains(c) || (has_pairs && "()".contains(c));
+    item.contains(char::is_alphanumeric) && item.len() <= MAX_NAME_LENGTH && item.chars().all(fits)
+}

@@ -13,6 +13,11 @@ pub(super) const CTRL_Z: u8 = 0x1a;
 /// a plain space for each Unicode one.
 #[inline]
 pub fn clean(text: &str) -> Cow<'_, str> {
+    // Most text is plain already, and that is quicker to see than to ensure.
+    let ends = [text.as_bytes().first(), text.as_bytes().last()];
+    if ends.into_iter().flatten().all(u8::is_ascii_graphic) && text.is_ascii() {
+        return text.into();
+    }
     normalise(trim(text))
 }
 

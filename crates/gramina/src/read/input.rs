@@ -112,14 +112,15 @@ impl<'a> Input<'a> {
         if !has_strings {
             options.check_without_strings()?;
         }
+        let pieces = log.events_by_piece();
         let evidence = match &options.survey {
             Some(whole) => whole.evidence.clone(),
-            None => Evidence::gather(&log, false),
+            None => Evidence::gather(&log, &pieces, false),
         };
         for part in &summary.parts {
             refuse_row_numbers(part, &options, &evidence)?;
         }
-        log.finish(&options, &evidence, &mut summary, |record, label| {
+        log.finish(pieces, &options, &evidence, &mut summary, |record, label| {
             each(with_label(record, label)?)
         })?;
         Ok(summary)
@@ -130,7 +131,11 @@ impl<'a> Input<'a> {
         let Gathered { log, mut summary, examples } =
             gather(self.parts, &self.options, &mut |_| Ok(()))?;
         let columns = summary.parts.pop().map(|part| part.columns).unwrap_or_default();
-        Ok(Survey { columns, examples, evidence: Evidence::gather(&log, true) })
+        Ok(Survey {
+            columns,
+            examples,
+            evidence: Evidence::gather(&log, &log.events_by_piece(), true),
+        })
     }
 }
 

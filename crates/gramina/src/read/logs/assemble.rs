@@ -32,12 +32,13 @@ impl EventLog {
     /// to its file. No case is passed on if any is in doubt. What was decided goes into `summary`.
     pub fn finish(
         &self,
+        pieces: Vec<Vec<u32>>,
         options: &ReadOptions,
         evidence: &Evidence,
         summary: &mut Summary,
         mut each: impl FnMut(Record<'_>, Option<&str>) -> Result<()>,
     ) -> Result<()> {
-        let assembly = self.assemble(options, evidence)?;
+        let assembly = self.assemble(pieces, options, evidence)?;
         self.describe(&assembly, summary);
         let symbols = self.symbols(options, evidence, summary)?;
         let Assembly { timed, cases, .. } = assembly;
@@ -66,14 +67,21 @@ impl EventLog {
     }
 
     /// The cases. If the dates can be read in several ways, all must give the same strings.
-    fn assemble(&self, options: &ReadOptions, evidence: &Evidence) -> Result<Assembly<'_>> {
+    fn assemble(
+        &self,
+        pieces: Vec<Vec<u32>>,
+        options: &ReadOptions,
+        evidence: &Evidence,
+    ) -> Result<Assembly<'_>> {
         let possible = |order: Dates| {
             let times = evidence.orders[order as usize].as_ref();
             Some((order, times.filter(|_| self.timeline.allows(order))?))
         };
         let possible: Vec<_> = Dates::ALL.into_iter().filter_map(possible).collect();
+        let mut unused = Some(pieces);
         let mut assemblies = possible.iter().map(|&(order, times)| {
-            assemble(Timed::new(self, order), options, times, evidence.decimals_are_numbers)
+            let pieces = unused.take().unwrap_or_else(|| self.events_by_piece());
+            assemble(Timed::new(self, order), pieces, options, times, evidence.decimals_are_numbers)
         });
         let Some(first) = assemblies.next() else {
             return Err(self.place(0).error("some dates have the day first, and others the month"));
@@ -152,12 +160,12 @@ impl EventLog {
 
 fn assemble<'a>(
     timed: Timed<'a>,
+    mut pieces: Vec<Vec<u32>>,
     options: &ReadOptions,
     evidence: &TimeEvidence,
     decimals_are_numbers: bool,
 ) -> Result<Assembly<'a>> {
     let log = timed.log;
-    let mut pieces = log.events_by_piece();
     let given_rows = options.pick(|reading| &reading.rows).copied();
     let rows = match given_rows {
         Some(rows) => vec![rows; log.files.len()],

@@ -3,6 +3,8 @@
 //! Cases interleave, and their events need not come in order, so the whole log is held until its
 //! end. To keep that small, each name is stored once and an event is a few numbers.
 
+use std::borrow::Cow;
+
 use super::lifecycle::Kinds;
 use super::time::{Moment, Scale, When, or_keep_file_order};
 use super::timeline::Timeline;
@@ -135,7 +137,7 @@ impl EventLog {
     }
 
     /// The events of each piece, in the file's order.
-    pub(super) fn events_by_piece(&self) -> Vec<Vec<u32>> {
+    pub fn events_by_piece(&self) -> Vec<Vec<u32>> {
         let mut lists: Vec<_> =
             self.pieces.iter().map(|piece| Vec::with_capacity(piece.event_count)).collect();
         for (index, event) in self.events.iter().enumerate() {
@@ -150,8 +152,9 @@ impl EventLog {
     }
 
     /// The id of a piece's case, as it is shown.
-    pub(super) fn id(&self, piece: u32) -> Option<String> {
-        Some(self.ids.name(self.pieces[piece as usize].id?).replace(ID_JOINT, JOINT))
+    pub(super) fn id(&self, piece: u32) -> Option<Cow<'_, str>> {
+        let id = self.ids.name(self.pieces[piece as usize].id?);
+        Some(if id.contains(ID_JOINT) { id.replace(ID_JOINT, JOINT).into() } else { id.into() })
     }
 
     /// A piece's case, as messages name it.

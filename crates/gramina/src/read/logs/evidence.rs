@@ -30,14 +30,14 @@ pub(super) struct TimeEvidence {
 }
 
 impl Evidence {
-    /// `is_part` says that it will be merged with the evidence of other parts.
-    pub fn gather(log: &EventLog, is_part: bool) -> Self {
-        let pieces = log.events_by_piece();
+    /// `pieces` has the events of each piece of `log`. `is_part` says that the result will be merged
+    /// with the evidence of other parts.
+    pub fn gather(log: &EventLog, pieces: &[Vec<u32>], is_part: bool) -> Self {
         let in_order = |order| {
             log.timeline.allows(order).then(|| {
                 let timed = Timed::new(log, order);
-                let directions = Directions::gather(timed, &pieces, is_part);
-                TimeEvidence { directions, twins: Twins::gather(timed, &pieces) }
+                let directions = Directions::gather(timed, pieces, is_part);
+                TimeEvidence { directions, twins: Twins::gather(timed, pieces) }
             })
         };
         let orders = if log.timeline.is_ambiguous() {

@@ -17,6 +17,8 @@ use crate::{Result, Setting};
 const MIN_TIMED_EVENTS: u64 = 3;
 /// Without times, an activity that recurs anywhere in a case is a twin, so it takes more.
 const MIN_UNTIMED_EVENTS: u64 = 20;
+/// Up to this many events, comparing all pairs is faster than hashing.
+const MAX_COMPARED: usize = 16;
 
 /// What shows whether twins are copies.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -121,6 +123,14 @@ impl Copies {
 
 /// The `events` without the later twins.
 pub(super) fn distinct(timed: Timed<'_>, events: &[u32]) -> Vec<u32> {
+    if events.len() <= MAX_COMPARED {
+        let is_twin =
+            |a: u32, b: u32| timed.kind(a) == timed.kind(b) && timed.time(a) == timed.time(b);
+        let is_first = |&(at, &event): &(usize, &u32)| {
+            !events[..at].iter().any(|&other| is_twin(event, other))
+        };
+        return events.iter().enumerate().filter(is_first).map(|(_, &event)| event).collect();
+    }
     let mut seen = FxHashSet::with_capacity_and_hasher(events.len(), Default::default());
     events.iter().copied().filter(|&event| seen.insert(timed.identity(event))).collect()
 }

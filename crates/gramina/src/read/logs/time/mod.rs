@@ -69,7 +69,7 @@ impl Moment {
             return Some(Self { seconds, nanos: 0 });
         }
         // Most dates leave here, before they cost an allocation.
-        if text.contains([':', '/', ' ']) {
+        if !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.,eE".contains(&byte)) {
             return None;
         }
         let value: f64 = text.replace(',', ".").parse().ok()?;

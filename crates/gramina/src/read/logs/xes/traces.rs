@@ -3,6 +3,7 @@
 //! Only the attributes that may be needed are kept, and only for one trace at a time. Which of them
 //! are used is settled at the first trace that has events.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -153,17 +154,18 @@ impl<'a> Traces<'a> {
         let whens = self.whens(file)?;
         let scale = whens.first().map_or(Timestamp::MISSING, |when| when.timestamp).scale;
         let place = Place { file, line: self.trace.line };
-        let id = self.joined(&self.trace, &self.slots.case, ID_JOINT);
+        let values = Values { text: &self.text, keys: &self.keys };
+        let id = values.joined(&self.trace, &self.slots.case, ID_JOINT);
         let piece = self.log.start_case(place.line, id.as_deref(), scale);
-        if let Some(label) = self.joined(&self.trace, &self.slots.label, JOINT) {
+        if let Some(label) = values.joined(&self.trace, &self.slots.label, JOINT) {
             self.log.label(place, piece, &label)?;
         }
         for (event, when) in self.events.iter().zip(whens) {
             let place = Place { file, line: event.line };
-            let activity = self
+            let activity = values
                 .joined(event, &self.slots.symbol, JOINT)
                 .ok_or_else(|| self.no_activity(place))?;
-            let phase = self.joined(event, &self.slots.lifecycle, JOINT).unwrap_or_default();
+            let phase = values.joined(event, &self.slots.lifecycle, JOINT).unwrap_or_default();
             let time_text = self.slots.time.first().and_then(|&slot| own_value(event, slot));
             let time_text = &self.text[time_text.unwrap_or_default()];
             self.log.add(
@@ -255,16 +257,6 @@ impl<'a> Traces<'a> {
         )
     }
 
-    /// The values in `slots`, or their defaults, with `joint` between them. `None` if all are blank.
-    fn joined(&self, holder: &Holder, slots: &[usize], joint: &str) -> Option<String> {
-        let value = |&slot: &usize| match own_value(holder, slot) {
-            Some(range) => &self.text[range],
-            None => self.keys[slot].default.as_deref().unwrap_or_default(),
-        };
-        let values: Vec<&str> = slots.iter().map(value).collect();
-        values.iter().any(|value| !value.is_empty()).then(|| values.join(joint))
-    }
-
     /// The time of each event of the trace. Where times cannot order the events, the standard says
     /// that the file's order does, so then all are missing.
     fn whens(&mut self, file: &str) -> Result<Vec<When>> {
@@ -300,6 +292,29 @@ impl<'a> Traces<'a> {
             format!("this event has no {}; add it, or name another attribute with ", quoted(name)),
             Setting::SymbolColumn,
         ])
+    }
+}
+
+/// What the attributes of the current trace hold.
+struct Values<'a> {
+    text: &'a str,
+    keys: &'a [Key],
+}
+
+impl<'a> Values<'a> {
+    /// The values in `slots`, or their defaults, with `joint` between them. `None` if all are blank.
+    fn joined(&self, holder: &Holder, slots: &[usize], joint: &str) -> Option<Cow<'a, str>> {
+        let value = |&slot: &usize| match own_value(holder, slot) {
+            Some(range) => &self.text[range],
+            None => self.keys[slot].default.as_deref().unwrap_or_default(),
+        };
+        if slots.iter().all(|slot| value(slot).is_empty()) {
+            return None;
+        }
+        Some(match slots {
+            [only] => value(only).into(),
+            _ => slots.iter().map(value).collect::<Vec<_>>().join(joint).into(),
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Numbers names, such as symbols, labels and case ids, in order of first appearance.
 //!
 //! Looking a word up is most of the cost of reading it. So a name of one byte indexes an array, a
-//! name of up to eight bytes is hashed as a number, and only longer ones are hashed as text.
+//! name of up to sixteen bytes is hashed as numbers, and only longer ones are hashed as text.
 
 use rustc_hash::FxHashMap;
 
@@ -14,6 +14,7 @@ pub(crate) struct Interner {
     names: Vec<String>,
     one_byte: [Option<u32>; ASCII_COUNT],
     short: FxHashMap<ShortName, u32>,
+    medium: FxHashMap<MediumName, u32>,
     long: FxHashMap<Box<str>, u32>,
 }
 
@@ -23,6 +24,7 @@ impl Default for Interner {
             names: Vec::new(),
             one_byte: [None; ASCII_COUNT],
             short: FxHashMap::default(),
+            medium: FxHashMap::default(),
             long: FxHashMap::default(),
         }
     }
@@ -35,6 +37,7 @@ impl Interner {
         match name.len() {
             1 => self.one_byte[ascii_index(name)],
             2..=8 => self.short.get(&ShortName::new(name)).copied(),
+            9..=16 => self.medium.get(&MediumName::new(name)).copied(),
             _ => self.long.get(name).copied(),
         }
     }
@@ -53,6 +56,9 @@ impl Interner {
             1 => self.one_byte[ascii_index(name)] = Some(id),
             2..=8 => {
                 self.short.insert(ShortName::new(name), id);
+            }
+            9..=16 => {
+                self.medium.insert(MediumName::new(name), id);
             }
             _ => {
                 self.long.insert(name.into(), id);
@@ -101,5 +107,24 @@ impl ShortName {
             bytes |= u64::from(pair) << (16 * index);
         }
         Self { bytes, length: name.len() as u8 }
+    }
+}
+
+/// A name of nine to sixteen bytes: its first eight and its last eight, which may overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct MediumName {
+    ends: (u64, u64),
+    length: u8,
+}
+
+impl MediumName {
+    #[inline(always)]
+    fn new(name: &str) -> Self {
+        let number = |bytes: Option<&[u8; 8]>| bytes.map_or(0, |&bytes| u64::from_le_bytes(bytes));
+        let name = name.as_bytes();
+        Self {
+            ends: (number(name.first_chunk()), number(name.last_chunk())),
+            length: name.len() as u8,
+        }
     }
 }

@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::events::Timed;
-use super::repeats;
 use crate::error::message;
 use crate::read::Rows;
 use crate::{Result, Setting};
@@ -30,13 +29,17 @@ const DECISIVE_SHARE: f64 = 0.8;
 
 /// How often time rises and falls from one event to the next.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Steps {
+pub(super) struct Steps {
     rises: u64,
     falls: u64,
 }
 
 impl Steps {
-    fn of(timed: Timed<'_>, events: &[u32]) -> Self {
+    pub fn is_monotone(self) -> bool {
+        self.rises == 0 || self.falls == 0
+    }
+
+    pub fn of(timed: Timed<'_>, events: &[u32]) -> Self {
         let mut steps = Self::default();
         for pair in events.windows(2) {
             steps.add(timed, pair[0], pair[1]);
@@ -142,32 +145,31 @@ pub(super) struct Directions {
 }
 
 impl Directions {
-    /// `is_part` says that other parts of the table may show it to fall, even if this one does not.
-    pub fn gather(timed: Timed<'_>, pieces: &[Vec<u32>], is_part: bool) -> Self {
+    pub fn new(file_count: usize) -> Self {
+        Self { trends: vec![Trend::default(); file_count], ..Self::default() }
+    }
+
+    /// Adds the `steps` between the distinct events of a piece of this `file`.
+    pub fn add(&mut self, file: usize, steps: Steps) {
+        self.trends[file].within_cases.merge(steps);
+    }
+
+    /// Adds the rest, once it has every piece. `is_part` says that other parts of the table may show it
+    /// to fall, even if this one does not.
+    pub fn finish(&mut self, timed: Timed<'_>, pieces: &[Vec<u32>], is_part: bool) {
         let log = timed.log;
-        let mut trends = vec![Trend::default(); log.files.len()];
-        for (piece, events) in log.pieces.iter().zip(pieces) {
-            let mut steps = Steps::of(timed, events);
-            if steps.rises > 0 && steps.falls > 0 {
-                // Time also goes back where a second copy of the rows starts.
-                steps = Steps::of(timed, &repeats::distinct(timed, events));
-            }
-            trends[piece.file].within_cases.merge(steps);
-        }
         let file_of = |event: u32| log.pieces[log.events[event as usize].piece as usize].file;
         for lower in 1..log.events.len() as u32 {
             if file_of(lower - 1) == file_of(lower) {
-                trends[file_of(lower)].between_rows.add(timed, lower - 1, lower);
+                self.trends[file_of(lower)].between_rows.add(timed, lower - 1, lower);
             }
         }
-        let mut directions = Self { trends, ..Self::default() };
-        let falls = directions.falling_files();
+        let falls = self.falling_files();
         let falling =
             log.pieces.iter().zip(pieces).filter(|(piece, _)| is_part || falls[piece.file]);
         let falling = falling.map(|(_, events)| events);
-        directions.kept = Bigrams::of(timed, falling.clone(), Rows::OldestFirst);
-        directions.reversed = Bigrams::of(timed, falling, Rows::NewestFirst);
-        directions
+        self.kept = Bigrams::of(timed, falling.clone(), Rows::OldestFirst);
+        self.reversed = Bigrams::of(timed, falling, Rows::NewestFirst);
     }
 
     /// Adds the evidence of another part of the same files.

@@ -29,16 +29,26 @@ pub(super) struct TimeEvidence {
     pub twins: Twins,
 }
 
+impl TimeEvidence {
+    fn gather(timed: Timed<'_>, pieces: &[Vec<u32>], is_part: bool) -> Self {
+        let mut directions = Directions::new(timed.log.files.len());
+        let mut twins = Twins::default();
+        for (piece, events) in timed.log.pieces.iter().zip(pieces) {
+            directions.add(piece.file, twins.add(timed, events, piece.scale));
+        }
+        directions.finish(timed, pieces, is_part);
+        Self { directions, twins }
+    }
+}
+
 impl Evidence {
     /// `pieces` has the events of each piece of `log`. `is_part` says that the result will be merged
     /// with the evidence of other parts.
     pub fn gather(log: &EventLog, pieces: &[Vec<u32>], is_part: bool) -> Self {
         let in_order = |order| {
-            log.timeline.allows(order).then(|| {
-                let timed = Timed::new(log, order);
-                let directions = Directions::gather(timed, pieces, is_part);
-                TimeEvidence { directions, twins: Twins::gather(timed, pieces) }
-            })
+            log.timeline
+                .allows(order)
+                .then(|| TimeEvidence::gather(Timed::new(log, order), pieces, is_part))
         };
         let orders = if log.timeline.is_ambiguous() {
             Dates::ALL.map(in_order)

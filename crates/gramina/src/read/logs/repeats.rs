@@ -7,6 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::direction::Steps;
 use super::events::Timed;
 use super::time::Scale;
 use crate::error::message;
@@ -45,26 +46,23 @@ pub(super) enum Copies {
 }
 
 impl Twins {
-    pub fn gather(timed: Timed<'_>, pieces: &[Vec<u32>]) -> Self {
-        let is_in_order = |events: &[u32]| {
-            let times = events.iter().map(|&event| timed.time(event));
-            times.clone().is_sorted() || times.rev().is_sorted()
-        };
-        let mut twins = Self::default();
-        for (piece, events) in timed.log.pieces.iter().zip(pieces) {
-            if twins.divisor != 1 {
-                twins.count_listings(timed, events, piece.scale);
-            }
-            if is_in_order(events) {
-                continue;
-            }
-            if is_in_order(&distinct(timed, events)) {
-                twins.replayed += 1;
-            } else {
-                twins.disordered += 1;
-            }
+    /// Adds the `events` of a piece whose times have this `scale`. Returns the steps between them, less
+    /// those to twins if they go both ways, since time goes back where a second copy starts.
+    pub fn add(&mut self, timed: Timed<'_>, events: &[u32], scale: Scale) -> Steps {
+        if self.divisor != 1 {
+            self.count_listings(timed, events, scale);
         }
-        twins
+        let steps = Steps::of(timed, events);
+        if steps.is_monotone() {
+            return steps;
+        }
+        let steps = Steps::of(timed, &distinct(timed, events));
+        if steps.is_monotone() {
+            self.replayed += 1;
+        } else {
+            self.disordered += 1;
+        }
+        steps
     }
 
     fn count_listings(&mut self, timed: Timed<'_>, events: &[u32], scale: Scale) {
@@ -122,7 +120,7 @@ impl Copies {
 }
 
 /// The `events` without the later twins.
-pub(super) fn distinct(timed: Timed<'_>, events: &[u32]) -> Vec<u32> {
+fn distinct(timed: Timed<'_>, events: &[u32]) -> Vec<u32> {
     if events.len() <= MAX_COMPARED {
         let is_twin =
             |a: u32, b: u32| timed.kind(a) == timed.kind(b) && timed.time(a) == timed.time(b);

@@ -3,14 +3,18 @@
 import random
 import time
 from collections.abc import Callable
+from functools import partial
 from statistics import median
 
 from harness import Bench, Command, has_module, header, row
+from scale import write_event_log
 
 # The sample on which Python is compared with the command, and how often each side runs.
 PYTHON_STRINGS = 100_000
 PYTHON_MAX_LENGTH = 30
 PYTHON_RUNS = 5
+# These cases have about a million events.
+FRAME_CASES = 100_000
 
 
 def chromosomes(bench: Bench) -> None:
@@ -84,3 +88,23 @@ def python(bench: Bench) -> None:
     compare_with_command(bench, "DFA, predict", lambda: dfa.predict(strings), predict)
     compare_with_command(bench, "PDFA, fit", lambda: pdfa.fit(strings), learn_pdfa)
     compare_with_command(bench, "PDFA, score_samples", lambda: pdfa.score_samples(strings), predict)
+
+
+def frames(bench: Bench) -> None:
+    """A million events in a data frame, beside the command on the same events in a file."""
+    if not (has_module("gramina") and has_module("pandas") and has_module("polars")):
+        return
+    import pandas
+    import polars
+
+    import gramina
+
+    path = bench.scratch / "events.csv"
+    write_event_log(path, FRAME_CASES)
+    learn = bench.learn_command(path)
+    detect = bench.apply_command("detect", path)
+    header("Work", "Python, ms", "Command, ms", "Ratio")
+    for name, frame in (("pandas", pandas.read_csv(path)), ("polars", polars.read_csv(path))):
+        compare_with_command(bench, f"{name}, learn", partial(gramina.learn, frame), learn)
+        model = gramina.load(bench.model)
+        compare_with_command(bench, f"{name}, detect", partial(model.detect, frame), detect)

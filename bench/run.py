@@ -59,6 +59,7 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     "classes": classes.classes,
     "logs": jobs.logs,
     "python": jobs.python,
+    "frames": jobs.frames,
     "incremental": asking.incremental,
     "query": asking.query,
     "oracles": oracles.oracles,

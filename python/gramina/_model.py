@@ -123,7 +123,7 @@ class Model:
         self, data: Data, false_alarms: float | None = None, **reading: Unpack[Reading]
     ) -> list[Finding]:
         """How strange each string is, where, and why."""
-        return findings_from(self._native.detect(self._queries(data, reading), false_alarms))
+        return findings_from(*self._native.detect(self._queries(data, reading), false_alarms))
 
     def set_aside(self, data: Data, **reading: Unpack[Reading]) -> list[Finding]:
         """The strings that were set aside as anomalies, given those that it was learned from."""

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import json
 import math
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+
+_set = object.__setattr__
 
 
 @dataclass(frozen=True)
 class Finding:
     """What `Model.detect` says of one string. `pandas.DataFrame` takes a list of them."""
+
+    __slots__ = ("__dict__", "__weakref__", "_index", "_later")
 
     id: str | int
     """The case id, or else the string's number, from 1."""
@@ -28,6 +34,18 @@ class Finding:
     "rare-symbol" or "missing-symbol"."""
     symbol: str | None
     """The symbol that is rare or missing, if that is the reason."""
+
+    def __reduce__(self) -> tuple[type[Finding], tuple[Any, ...]]:
+        return Finding, tuple(getattr(self, field.name) for field in fields(self))
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """What was expected in a normal string is seldom wanted, so it is found when it is."""
+            if name != "expected":
+                raise AttributeError(f"a Finding has no {name!r}")
+            _set(self, name, dict(self._later.at(self._index)))
+            return self.expected
 
 
 @dataclass(frozen=True)
@@ -73,11 +91,18 @@ class Evaluation:
     """The share of the normal strings that are flagged."""
 
 
-def findings_from(rows: list[Any]) -> list[Finding]:
+def findings_from(
+    found: list[dict[str, Any]], later: _native.Expectations | None = None
+) -> list[Finding]:
+    """The findings with these fields. `later` has what was expected, for those that lack it."""
     findings = []
-    for case, line, anomalous, score, position, event, expected, *why in rows:
-        name = line if case is None else case
-        findings.append(Finding(name, anomalous, score, position, event, dict(expected), *why))
+    for index, values in enumerate(found):
+        # A frozen class's own constructor would take longer than all the rest of detection.
+        finding = object.__new__(Finding)
+        _set(finding, "__dict__", values)
+        _set(finding, "_later", later)
+        _set(finding, "_index", index)
+        findings.append(finding)
     return findings
 
 

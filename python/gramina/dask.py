@@ -222,7 +222,10 @@ def _detect(
     part: Any, model: Model, false_alarms: float | None, survey: str, reading: Reading
 ) -> Any:
     data: Any = Part(part, survey)
-    rows = [vars(finding) for finding in model.detect(data, false_alarms, **reading)]
+    rows = [
+        {name: getattr(finding, name) for name in _FINDINGS}
+        for finding in model.detect(data, false_alarms, **reading)
+    ]
     # Where there is no case id, a row's number in its partition would say nothing.
     rows = [
         row | {"id": part.index[row["id"] - 1]} if isinstance(row["id"], int) else row

@@ -165,3 +165,13 @@ def test_aalpy_loads_ampersands_and_outputs(tmp_path):
     gramina.learn(strings, ["cat", "dog", "dog", "dog"], method="rpni").save(tmp_path / "m.dot")
     machine = load_automaton_from_file(tmp_path / "m.dot", "moore")
     assert machine.execute_sequence(machine.initial_state, ["R&D", "R&D"]) == ["cat", "dog"]
+
+
+def test_a_normal_string_says_what_was_expected_too(examples):
+    model = gramina.learn(examples / "orders.csv")
+    strings = [["Receive order"], *model.sample(5, seed=0)]
+    findings = pickle.loads(pickle.dumps(model.detect(strings)))
+    assert [finding.anomalous for finding in findings[:2]] == [True, False]
+    for string, finding in zip(strings, findings, strict=True):
+        following = model.next([string[: finding.position - 1]])[0]
+        assert finding.expected and finding.expected.items() <= following.items()

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::error::{DataError, notes, raise, warn};
-use crate::findings::{FindingRow, finding_row};
+use crate::findings::fields;
 use crate::model::Model;
 use crate::options::{choice, parse};
 use crate::strings::Strings;
@@ -54,25 +54,22 @@ pub fn classes(labels: Vec<String>) -> PyResult<(Vec<String>, bool)> {
     Ok((sample.classes().names().to_vec(), sample.classes().is_polar()))
 }
 
-/// A finding for every string.
+/// The fields of a finding for every string.
 #[pyfunction]
-pub fn outliers(
-    py: Python<'_>,
+pub fn outliers<'py>(
+    py: Python<'py>,
     strings: &Strings,
     symbols: Option<&str>,
     false_alarms: Option<f64>,
     effort: &Effort,
-) -> PyResult<Vec<FindingRow>> {
+) -> PyResult<Vec<Bound<'py, PyDict>>> {
     let mut search = OutlierSearch::new(split(symbols)?);
-    let (summary, rows) = effort.run(py, |control| {
+    let (summary, outliers) = effort.run(py, |control| {
         let summary = strings.read(control, |record| search.add(record))?;
-        Ok((
-            summary,
-            search.finish(false_alarms, control)?.findings(true).map(finding_row).collect(),
-        ))
+        Ok((summary, search.finish(false_alarms, control)?))
     })?;
     warn(py, notes(&summary))?;
-    Ok(rows)
+    fields(py, py.detach(|| outliers.findings(true).collect()))
 }
 
 fn split(symbols: Option<&str>) -> PyResult<Option<Split>> {

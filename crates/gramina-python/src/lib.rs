@@ -23,6 +23,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         command,
+        findings::Expectations,
         learning::{classes, combine, learn, outliers, query, query_target},
         model::Model,
         strings::{Strings, merge_surveys},

@@ -9,10 +9,11 @@ use gramina::present::{json, text};
 use gramina::write::Export;
 use gramina::{Class, Record, Result, Symbol};
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
+use pyo3::types::{PyByteArray, PyDict};
+use rayon::prelude::*;
 
 use crate::error::{notes, raise, warn};
-use crate::findings::{Events, FindingRow, events, finding_row};
+use crate::findings::{Events, Expectations, Kept, events, fields};
 use crate::options::choice;
 use crate::strings::Strings;
 use crate::work::{Effort, run};
@@ -164,33 +165,42 @@ impl Model {
         Ok(json::evaluation(&self.0, &evaluation).to_string())
     }
 
-    fn detect(
-        &self,
-        py: Python<'_>,
+    /// The fields of a finding for every string, and the means to fill in what they lack.
+    fn detect<'py>(
+        this: &Bound<'py, Self>,
         strings: &Strings,
         false_alarms: Option<f64>,
-    ) -> PyResult<Vec<FindingRow>> {
-        let detector = run(py, |_| Detector::new(&self.0, false_alarms))?;
-        let mut rows = Vec::new();
-        self.encode_each(py, strings, |record, string| {
-            rows.push(finding_row(detector.finding(record, string, detector.score(string))));
+    ) -> PyResult<(Vec<Bound<'py, PyDict>>, Expectations)> {
+        let (py, model) = (this.py(), this.get());
+        let detector = run(py, |_| Detector::new(&model.0, false_alarms))?;
+        let mut kept = Vec::new();
+        model.encode_each(py, strings, |record, string| {
+            kept.push(Kept::new(&model.0, record, string));
             Ok(())
         })?;
-        Ok(rows)
+        let (findings, prefixes) = run(py, |control| {
+            let pending = kept.into_par_iter().filter(|_| !control.is_stopped());
+            Ok(pending.map(|string| string.examine(&model.0, &detector)).unzip())
+        })?;
+        Ok((fields(py, findings)?, Expectations { model: this.clone().unbind(), prefixes }))
     }
 
-    /// The findings of those of its training `strings` that were set aside.
-    fn set_aside(&self, py: Python<'_>, strings: &Strings) -> PyResult<Vec<FindingRow>> {
+    /// The fields of the findings of those of its training `strings` that were set aside.
+    fn set_aside<'py>(
+        &self,
+        py: Python<'py>,
+        strings: &Strings,
+    ) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let detector = run(py, |_| Detector::new(&self.0, None))?.for_training_strings();
-        let mut rows = Vec::new();
+        let mut findings = Vec::new();
         self.encode_each(py, strings, |record, string| {
             let score = detector.score(string);
             if score.set_aside {
-                rows.push(finding_row(detector.finding(record, string, score)));
+                findings.push(detector.finding(record, string, score));
             }
             Ok(())
         })?;
-        Ok(rows)
+        fields(py, findings)
     }
 
     fn threshold(&self, py: Python<'_>, false_alarms: Option<f64>) -> PyResult<f64> {

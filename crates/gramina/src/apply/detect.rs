@@ -125,6 +125,17 @@ impl<'a> Detector<'a> {
     /// The finding for a record, given its symbols and their `score`. This takes longer than the
     /// score does, so a caller that shows only anomalies should ask only for theirs.
     pub fn finding(&self, record: Record<'_>, string: &[Symbol], score: Score) -> Finding<'a> {
+        self.with_expected(self.brief_finding(record, string, score), string)
+    }
+
+    /// The same without the events that were expected, which take most of the time. They are
+    /// [`Model::expected`] after the symbols before the score's position.
+    pub fn brief_finding(
+        &self,
+        record: Record<'_>,
+        string: &[Symbol],
+        score: Score,
+    ) -> Finding<'a> {
         let names = self.model.alphabet.split(record.text, self.model.split);
         let finding = self.describe(string, |at| names[at], score);
         Finding { id: record.id.map(String::from), line: record.place.line, ..finding }
@@ -144,10 +155,10 @@ impl<'a> Detector<'a> {
         score: Score,
     ) -> Finding<'a> {
         let finding = self.describe(string, |at| self.model.alphabet.name(string[at]), score);
-        Finding { line: place.line, ..finding }
+        self.with_expected(Finding { line: place.line, ..finding }, string)
     }
 
-    /// A finding without its id and its line. `name_at` spells the symbol at an index.
+    /// A finding without its id, its line and what was expected. `name_at` spells the symbol at an index.
     fn describe<'n>(
         &self,
         string: &[Symbol],
@@ -163,24 +174,32 @@ impl<'a> Detector<'a> {
             Reason::UnlikelyEvent | Reason::UnlikelyThroughout | Reason::UnusualCounts => None,
         };
         let event = (score.position < string.len()).then(|| name_at(score.position).into());
-        let expected = self.expected(&string[..score.position]);
-        Finding { id: None, line: 0, score, symbol, event, expected }
+        Finding { id: None, line: 0, score, symbol, event, expected: Vec::new() }
     }
 
-    /// The few likeliest events after `prefix`.
-    fn expected(&self, prefix: &[Symbol]) -> Vec<(Event<'a>, f64)> {
-        let events = self.model.likeliest(self.distribution, &self.distribution.run(prefix));
-        let mut expected = Vec::new();
-        let mut covered = 0.0;
-        for (event, probability) in events.into_iter().take(MAX_EXPECTED) {
-            expected.push((event, probability));
-            covered += probability;
-            if covered >= EXPECTED_PROBABILITY {
-                break;
-            }
-        }
-        expected
+    fn with_expected(&self, finding: Finding<'a>, string: &[Symbol]) -> Finding<'a> {
+        let prefix = &string[..finding.score.position];
+        Finding { expected: expected(self.model, self.distribution, prefix), ..finding }
     }
+}
+
+/// The few likeliest events after `prefix`.
+fn expected<'a>(
+    model: &'a Model,
+    distribution: &dyn Distribution,
+    prefix: &[Symbol],
+) -> Vec<(Event<'a>, f64)> {
+    let events = model.likeliest(distribution, &distribution.run(prefix));
+    let mut expected = Vec::new();
+    let mut covered = 0.0;
+    for (event, probability) in events.into_iter().take(MAX_EXPECTED) {
+        expected.push((event, probability));
+        covered += probability;
+        if covered >= EXPECTED_PROBABILITY {
+            break;
+        }
+    }
+    expected
 }
 
 /// A model that was imported or converted has no held-out strings, so its own must serve.
@@ -229,6 +248,11 @@ impl Model {
             Ok(())
         })?;
         Ok(findings)
+    }
+
+    /// The few likeliest events after `prefix`, as a [`Finding`] lists them.
+    pub fn expected(&self, prefix: &[Symbol]) -> Result<Vec<(Event<'_>, f64)>> {
+        Ok(expected(self, self.distribution()?, prefix))
     }
 
     /// The training strings that were set aside as anomalies, in the order of their files and lines.

@@ -94,10 +94,9 @@ def frames(bench: Bench) -> None:
     """A million events in a data frame, beside the command on the same events in a file."""
     if not (has_module("gramina") and has_module("pandas") and has_module("polars")):
         return
+    import gramina
     import pandas
     import polars
-
-    import gramina
 
     path = bench.scratch / "events.csv"
     write_event_log(path, FRAME_CASES)

@@ -16,9 +16,14 @@ static FILE: LazyLock<String> = LazyLock::new(|| {
     std::env::var("FILE").expect("set FILE to a name such as strings.csv or model.json")
 });
 
-fn strings(bytes: Cursor<Vec<u8>>) -> gramina::Result<()> {
+/// This byte cuts the input into several files. Parquet has it by chance, and so is left whole.
+const FILE_BREAK: u8 = 0x1c;
+
+fn strings(bytes: &[u8]) -> gramina::Result<()> {
+    let files = bytes.split(|&byte| byte == FILE_BREAK && !FILE.ends_with("parquet"));
+    let add = |input: Input<'static>, file: &[u8]| input.reader(&FILE, Cursor::new(file.to_vec()));
     let mut builder = SampleBuilder::new(None);
-    Input::new(&ReadOptions::default()).reader(&FILE, bytes).read(|record| builder.add(record))?;
+    files.fold(Input::new(&ReadOptions::default()), add).read(|record| builder.add(record))?;
     builder.finish().map(drop)
 }
 
@@ -42,9 +47,8 @@ fn model(model: Model) {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let bytes = Cursor::new(bytes.to_vec());
     if FILE.starts_with("model") {
-        _ = Model::load_from(&FILE, bytes).map(model)
+        _ = Model::load_from(&FILE, Cursor::new(bytes.to_vec())).map(model)
     } else {
         _ = strings(bytes)
     }

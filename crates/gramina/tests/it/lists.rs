@@ -60,7 +60,7 @@ fn other_commas_and_brackets_are_symbols() {
 
 #[test]
 fn doubtful_lists_are_asked_about_and_the_answer_stands() {
-    for text in ["a,b,a\nb,a\na,a\n", "a > b\nb > a\n", "go on,stop\ngo on,wait\ngo on,stop\n"] {
+    for text in ["a,b,a\nb,a\na,a\n", "a > b\nb > a\n", "up > up\nup > 100%\nup > down\n", "go on,stop\ngo on,wait\ngo on,stop\n"] {
         fails("x.txt", text, &["line 1", "may be lists", "`separator: none`"]);
     }
     let with = |separator| {

@@ -117,10 +117,13 @@ impl<'a> Candidate<'a> {
     fn judge(&self, total: f64, is_printed: bool) -> Result<Option<&'static str>> {
         let Some(place) = self.first_list else { return Ok(None) };
         let fits = self.lists >= NEARLY_ALL * (self.lists + self.misfits);
-        if !fits || self.lists < MIN_LIST_SHARE * total {
+        let are_characters = self.distinct_names.iter().all(|name| name.chars().count() == 1);
+        // Among characters, strings that do not fit are the negative examples of a language.
+        let may_fit = fits || (self.lists >= self.misfits && !are_characters);
+        if !may_fit || self.lists < MIN_LIST_SHARE * total {
             return Ok(None);
         }
-        if is_printed {
+        if is_printed && fits {
             return Ok(Some(self.separator));
         }
         let is_arrow = !matches!(self.separator, "," | ";" | "|");
@@ -133,11 +136,10 @@ impl<'a> Candidate<'a> {
             return Ok(None);
         }
         // In `a,b` the comma is as much a character as the others, and in `x y ; z` as much a word.
-        let are_characters = self.distinct_names.iter().all(|name| name.chars().count() == 1);
         let has_phrases = self.distinct_names.iter().any(|name| name.contains(' '));
         let is_word = !is_arrow && has_phrases && mostly(self.spaced_before);
         let is_varied = is_arrow || self.lengths.len() > 1 || (has_phrases && !is_pair);
-        if recur && is_varied && !are_characters && !is_word && self.thousands < self.lists {
+        if fits && recur && is_varied && !are_characters && !is_word && self.thousands < self.lists {
             return Ok(Some(self.separator));
         }
         Err(place.error(message![

@@ -18,7 +18,7 @@ use crate::read::source::Source;
 use crate::{Place, Result};
 
 /// What R, databases and spreadsheets write for a missing value.
-const MISSING: [&str; 5] = ["NA", "NaN", "NULL", "\\N", "#N/A"];
+const MISSING: [&str; 9] = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "\\N"];
 
 pub(crate) fn read(mut source: Source, to: Destination<'_>) -> Result<Shape> {
     let file = to.name;

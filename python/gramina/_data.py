@@ -47,6 +47,7 @@ def strings(
     model: _native.Model | None = None,
     *,
     queries: bool = False,
+    symbols: str | None = None,
 ) -> _native.Strings:
     """The strings of `data`, read as those of `model` were.
 
@@ -54,6 +55,8 @@ def strings(
     refuse the rest.
     """
     options: dict[str, Any] = read_options(reading) | {"queries": queries}
+    if symbols == "chars":
+        options["symbols"] = symbols
     if isinstance(data, Part):
         options["survey"] = data.survey and json.loads(data.survey)
         data = data.table
@@ -75,6 +78,11 @@ def strings(
         return _parts([json_of_rows(items)], options, model)
     if isinstance(first, os.PathLike) or is_table(first):
         return _parts(items, options, model)
+    if not queries and isinstance(first, str) and "." in first and all(map(_is_file_name, items)):
+        raise DataError(
+            "these strings are the names of files; to read the files, give each as a "
+            "`pathlib.Path`, or to read the names, give each as a list of its characters"
+        )
     if isinstance(first, tuple) and all(map(_is_string_and_label, items)):
         raise DataError(
             "these seem to be pairs of a string and a label; give the labels apart, as in "
@@ -124,6 +132,10 @@ def _items(data: Any) -> list[Any]:
     return items if isinstance(items, list) else list(items)
 
 
+def _is_file_name(item: Any) -> bool:
+    return isinstance(item, str) and os.path.isfile(item)
+
+
 def _is_string_and_label(item: Any) -> bool:
     if not (isinstance(item, tuple) and len(item) == 2):
         return False
@@ -139,9 +151,10 @@ def examples(
     counts: Any,
     reading: Mapping[str, Any],
     model: _native.Model | None = None,
+    symbols: str | None = None,
 ) -> _native.Strings:
     """The strings of `data`, with any `labels` and `counts` in place of their own."""
-    read = strings(data, reading, model)
+    read = strings(data, reading, model, symbols=symbols)
     if labels is not None:
         labels = one_for_each_string(labels, data, read)
         spellings = {value: label(value) for value in set(labels)}

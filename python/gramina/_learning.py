@@ -109,7 +109,7 @@ def learn(
         "normal": label_list(normal),
     }
     effort = _native.Effort(seed, threads, time_limit, _observer(progress))
-    strings = examples(data, labels, counts, reading)
+    strings = examples(data, labels, counts, reading, symbols=symbols)
     earlier = data.reading if isinstance(data, Traces) else None
     try:
         return Model(_native.learn(strings, symbols, to_json(options), earlier, effort))
@@ -153,7 +153,7 @@ def outliers(
     are those of `learn`.
     """
     effort = _native.Effort(seed, threads, time_limit, None)
-    strings = examples(data, None, counts, reading)
+    strings = examples(data, None, counts, reading, symbols=symbols)
     return findings_from(_native.outliers(strings, symbols, false_alarms, effort))
 
 

@@ -9,14 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 
+
+class _Record:
+    """Gives a subclass its `__dict__`, which that may then wrap."""
+
+
+_OWN_FIELDS = vars(_Record)["__dict__"]
 _set = object.__setattr__
 
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(_Record):
     """What `Model.detect` says of one string. `pandas.DataFrame` takes a list of them."""
 
-    __slots__ = ("__dict__", "__weakref__", "_index", "_later")
+    __slots__ = ("_index", "_later")
 
     id: str | int
     """The case id, or else the string's number, from 1."""
@@ -36,9 +42,13 @@ class Finding:
     """The symbol that is rare or missing, if that is the reason."""
 
     def __reduce__(self) -> tuple[type[Finding], tuple[Any, ...]]:
-        return Finding, tuple(getattr(self, field.name) for field in fields(self))
+        return Finding, tuple(vars(self).values())
 
     if not TYPE_CHECKING:
+
+        @property
+        def __dict__(self) -> dict[str, Any]:
+            return {field.name: getattr(self, field.name) for field in fields(self)}
 
         def __getattr__(self, name: str) -> Any:
             """What was expected in a normal string is seldom wanted, so it is found when it is."""
@@ -99,7 +109,7 @@ def findings_from(
     for index, values in enumerate(found):
         # A frozen class's own constructor would take longer than all the rest of detection.
         finding = object.__new__(Finding)
-        _set(finding, "__dict__", values)
+        _OWN_FIELDS.__set__(finding, values)
         _set(finding, "_later", later)
         _set(finding, "_index", index)
         findings.append(finding)

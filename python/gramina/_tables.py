@@ -8,6 +8,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from ._errors import DataError
 
 # Beyond this, a float cannot hold every whole number.
@@ -67,7 +69,7 @@ def _arrow_column(pyarrow: Any, column: Any) -> Any:
         is_list = pyarrow.types.is_list(array.type) and column.dtype == object
         return None if is_list and any(isinstance(cell, str) for cell in column) else array
     except (pyarrow.ArrowException, OverflowError, TypeError):
-        if any(isinstance(cell, list | tuple) for cell in column):
+        if any(isinstance(cell, list | tuple | np.ndarray) for cell in column):
             return None
         # Such as numbers among texts, or objects of the user's own.
         return pyarrow.array(
@@ -123,5 +125,6 @@ def _plain(value: Any) -> Any:
         return value
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
-    is_numpy = hasattr(value, "tolist") and value.dtype.kind != "M"
-    return _plain(value.tolist()) if is_numpy else None if str(value) == "<NA>" else str(value)
+    if hasattr(value, "tolist") and not isinstance(value, np.datetime64):
+        return _plain(value.tolist())
+    return None if str(value) == "<NA>" else str(value)

@@ -7,6 +7,7 @@ traces must fit one machine.
 from __future__ import annotations
 
 import json
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -120,7 +121,8 @@ class _Tally:
 
     counts: Counter[Any] = field(default_factory=Counter)
     reading: str | None = None
-    notes: set[str] = field(default_factory=set)
+    # The notes count events, so each is kept without its number, which adds up.
+    notes: Counter[tuple[str, str]] = field(default_factory=Counter)
 
 
 def _count(part: Any, survey: str, reading: Mapping[str, Any]) -> _Tally:
@@ -129,7 +131,10 @@ def _count(part: Any, survey: str, reading: Mapping[str, Any]) -> _Tally:
     # Whether strings are lists is told from all of them, once they are counted.
     read = strings(Part(part, survey), {**reading, "separator": reading.get("separator") or "none"})
     traces, how, notes = read.count()
-    tally = _Tally(reading=how, notes=set(notes))
+    tally = _Tally(reading=how)
+    for note in notes:
+        found = re.fullmatch(r"(.*?)(\d+) events?(.*)", note)
+        tally.notes[(found[1], found[3]) if found else (note, "")] = int(found[2]) if found else 0
     for string, name, count in traces:
         tally.counts[string if isinstance(string, str) else tuple(string), name] = count
     return tally
@@ -140,7 +145,7 @@ def _add(tallies: list[_Tally]) -> _Tally:
     for tally in tallies:
         total.counts.update(tally.counts)
         total.reading = total.reading or tally.reading
-        total.notes |= tally.notes
+        total.notes.update(tally.notes)
     return total
 
 
@@ -152,8 +157,8 @@ def _tally(table: Any, reading: Mapping[str, Any]) -> _Tally:
             delayed(_add)(tallies[at : at + _FAN_IN]) for at in range(0, len(tallies), _FAN_IN)
         ]
     total: _Tally = tallies[0].compute()
-    for note in sorted(total.notes):
-        warnings.warn(note, stacklevel=3)
+    for (start, end), count in total.notes.items():
+        warnings.warn(f"{start}{count} events{end}" if count else start, stacklevel=3)
     return total
 
 
@@ -222,10 +227,7 @@ def _detect(
     part: Any, model: Model, false_alarms: float | None, survey: str, reading: Reading
 ) -> Any:
     data: Any = Part(part, survey)
-    rows = [
-        {name: getattr(finding, name) for name in _FINDINGS}
-        for finding in model.detect(data, false_alarms, **reading)
-    ]
+    rows = [vars(finding) for finding in model.detect(data, false_alarms, **reading)]
     # Where there is no case id, a row's number in its partition would say nothing.
     rows = [
         row | {"id": part.index[row["id"] - 1]} if isinstance(row["id"], int) else row

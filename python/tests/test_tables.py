@@ -38,7 +38,7 @@ TRACES = tree([["order", "pay"], ["order", "cancel"], ["order"]])
 def odd_frames():
     yield LOG.assign(cost=[1.5, None, 2, 3, 4]).convert_dtypes(dtype_backend="pyarrow")
     yield LOG.assign(blob=[b"\xff"] * 5, mixed=[1, "a", None, 2.5, object()])
-    yield LOG.assign(time=pd.to_timedelta(LOG.time, unit="h"))
+    yield LOG.assign(time=pd.to_timedelta(LOG.time * 0.75, unit="s"))
     yield LOG.assign(time=[datetime.time(hour) for hour in LOG.time])
     yield LOG.assign(time=[datetime.date(2026, 1, day) for day in LOG.time])
     yield LOG.assign(case=[uuid.UUID(int=case) for case in LOG.case])
@@ -52,6 +52,7 @@ def test_every_kind_of_table():
         pa.Table.from_pandas(LOG),
         LOG.to_dict("records"),
         LOG.to_records(index=False),
+        LOG.sort_values("time").groupby("case").activity.agg(list).reset_index(),
         nested,
         pl.DataFrame(nested),
     ]
@@ -86,6 +87,8 @@ def test_strings_in_one_column():
         (pl.DataFrame({"sequence": ["a"]}).lazy(), "collect"),
         (dd.from_pandas(LOG), "gramina.dask"),
         (7, "cannot read"),
+        ([__file__], "names of files"),
+        (pd.DataFrame({"sequence": ["ab", None, "b"]}), "line 2"),
     ],
 )
 def test_what_cannot_be_understood_is_refused(data, advice):

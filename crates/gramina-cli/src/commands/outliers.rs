@@ -41,7 +41,7 @@ impl Outliers {
     pub fn run(self) -> Result<()> {
         let control = self.effort.start()?;
         let mut search = OutlierSearch::new(self.symbols);
-        let summary = self.examples.input(None).read(|record| search.add(record))?;
+        let summary = self.examples.input(None, self.symbols).read(|record| search.add(record))?;
         status(format_args!("Read {summary}"));
         notes(&summary);
         let outliers = with_bar(control, |control| search.finish(self.false_alarms, control))?;

@@ -40,7 +40,7 @@ impl Update {
         self.writing.check(&self.examples.paths())?;
         let mut added = 0;
         let mut undone = 0;
-        let summary = self.examples.input(Some(&old)).read(|record| {
+        let summary = self.examples.input(Some(&old), None).read(|record| {
             added += u64::from(record.count);
             undone += learner.add(record)?;
             Ok(())

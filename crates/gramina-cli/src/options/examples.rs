@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use gramina::present::text::describe_sample;
-use gramina::read::Input;
+use gramina::read::{Input, ReadOptions};
 use gramina::{Model, Result, Sample, SampleBuilder, Split};
 
 use super::Reading;
@@ -37,7 +37,7 @@ impl Examples {
     /// Reads all the files, and says what was in them.
     pub fn sample(&self, split: Option<Split>) -> Result<Sample> {
         let mut builder = SampleBuilder::new(split);
-        let summary = self.input(None).read(|record| builder.add(record))?;
+        let summary = self.input(None, split).read(|record| builder.add(record))?;
         let sample = builder.with_reading(summary.reading.clone()).finish()?;
         status(format_args!("Read {summary}: {}", describe_sample(&sample)));
         notes(&summary);
@@ -45,8 +45,8 @@ impl Examples {
     }
 
     /// All the files, to learn from or to add to a `model`.
-    pub fn input(&self, model: Option<&Model>) -> Input<'static> {
-        let mut options = self.reading.options();
+    pub fn input(&self, model: Option<&Model>, symbols: Option<Split>) -> Input<'static> {
+        let mut options = ReadOptions { symbols, ..self.reading.options() };
         if let Some(model) = model {
             options = options.for_model(model);
         }

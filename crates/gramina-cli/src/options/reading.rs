@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
-use gramina::read::{
-    Cases, Dates, Format, Input, Lifecycle, Phases, ReadOptions, Repeats, Rows, Summary,
-};
+use gramina::read::{Cases, Dates, Format, Input, Lifecycle, ReadOptions, Repeats, Rows, Summary};
 use gramina::{Column, Columns, Model};
 
 use super::choice;
@@ -94,7 +92,7 @@ impl Reading {
             cases: self.cases,
             rows: self.rows,
             repeats: self.repeats,
-            phases: Phases::new(),
+            ..gramina::Reading::default()
         };
         ReadOptions { format: self.format, reading, ..ReadOptions::default() }
     }

@@ -135,6 +135,15 @@ fn a_model_reads_later_logs_as_it_read_its_own() {
 }
 
 #[test]
+fn a_model_remembers_the_order_that_its_dates_showed() {
+    let folder =
+        Folder::with(&[("log.csv", "case,activity,time\n1,a,25/03/2026\n1,b,26/03/2026\n")]);
+    folder.ok("learn log.csv --method pta -o m.json");
+    let later = "case,activity,time\n1,b,01/02/2026\n1,a,02/01/2026\n";
+    assert_eq!(folder.pipe("predict m.json", later), "1\taccept\n");
+}
+
+#[test]
 fn a_model_of_format_1_reads_as_it_did() {
     let folder = Folder::with(&[("x.txt", "+ Pack Pack NA\n")]);
     folder.ok("learn x.txt --method pta -o m.json");

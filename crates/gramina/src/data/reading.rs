@@ -57,6 +57,10 @@ pub struct Reading {
     /// Whether an event that is listed again counts again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeats: Option<Repeats>,
+    /// The order that the dates turned out to have. It serves where later ones do not show theirs. The
+    /// reader fills it in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub found_dates: Option<Dates>,
     /// The lifecycle values of each activity that has any but `complete`. The reader fills it in.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub phases: Phases,

@@ -144,7 +144,7 @@ fn gather(parts: Vec<Part<'_>>, options: &ReadOptions, strings: Sink<'_>) -> Res
     options.check()?;
     let mut log = EventLog::new(options.pick(|reading| &reading.dates).copied());
     let mut summary = Summary { reading: options.reading.clone(), ..Summary::default() };
-    let mut examples = Examples::new();
+    let mut examples = Examples::default();
     let mut formats = Vec::new();
     let mut string_count = 0_u64;
     let part_count = parts.len();
@@ -170,7 +170,7 @@ fn gather(parts: Vec<Part<'_>>, options: &ReadOptions, strings: Sink<'_>) -> Res
             }
             summary.notes.push(error.to_string().into());
         }
-        examples.extend(shape.examples);
+        examples.merge(shape.examples);
         summary.parts.push(PartSummary { name, format, columns: shape.columns });
     }
     Ok(Gathered { log, summary, examples })

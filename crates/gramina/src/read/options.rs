@@ -21,6 +21,8 @@ pub struct ReadOptions {
     /// Whether each string gets an answer of its own, as in prediction. The user then sees a title
     /// or an odd string for what it is, so neither is a reason to refuse the file.
     pub queries: bool,
+    /// How the caller will split the strings, if the user has said. Characters are no lists.
+    pub symbols: Option<Split>,
     /// What the user says of this input. A choice that does not apply to it is an error.
     pub reading: Reading,
     /// What a model remembers of its own input, which serves wherever it applies. See
@@ -88,6 +90,13 @@ impl ReadOptions {
             return Err(Error::usage(message![
                 Setting::Delimiter,
                 " is one ASCII character, or tab"
+            ]));
+        }
+        if self.symbols == Some(Split::Chars) && self.has_separator() {
+            return Err(Error::usage(message![
+                Setting::Separator,
+                " does not go with ",
+                Setting::Symbols.to(Split::Chars)
             ]));
         }
         for role in [Role::Label, Role::Count] {

@@ -40,7 +40,9 @@ impl Sample {
         split: Option<Split>,
     ) -> Result<Self> {
         let mut builder = SampleBuilder::new(split);
-        let summary = Input::new(options).file(path).read(|record| builder.add(record))?;
+        let summary = Input::new(&ReadOptions { symbols: split, ..options.clone() })
+            .file(path)
+            .read(|record| builder.add(record))?;
         builder.with_reading(summary.reading).finish()
     }
 }

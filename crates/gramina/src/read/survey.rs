@@ -7,8 +7,29 @@ use serde::{Deserialize, Serialize};
 use super::logs::Evidence;
 use crate::Columns;
 
-/// The first value of each column that has any, by the column's name.
-pub(super) type Examples = BTreeMap<String, String>;
+/// What the columns of a table hold.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Examples {
+    pub row_count: u64,
+    /// Each column that has a value, by its name.
+    pub columns: BTreeMap<String, Seen>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Seen {
+    pub first: String,
+    /// The rows that have a value, if the column may hold times.
+    pub filled: u64,
+}
+
+impl Examples {
+    pub fn merge(&mut self, later: Self) {
+        self.row_count += later.row_count;
+        for (name, Seen { first, filled }) in later.columns {
+            self.columns.entry(name).or_insert(Seen { first, filled: 0 }).filled += filled;
+        }
+    }
+}
 
 /// What a table shows of how to read it.
 ///
@@ -27,9 +48,7 @@ pub struct Survey {
 impl Survey {
     /// Adds the survey of a later part.
     pub fn merge(&mut self, later: Self) {
-        for (name, example) in later.examples {
-            self.examples.entry(name).or_insert(example);
-        }
+        self.examples.merge(later.examples);
         self.evidence.merge(later.evidence);
     }
 }

@@ -46,6 +46,10 @@ fn times_in_any_spelling_or_number_of_columns_order_events() {
         ("Month,Date,Time", "Jul,1,00:01:00", "Jun,30,23:59:00"),
         ("Date,Day,Time", "Jul,1,00:01:00", "Jun,30,23:59:00"),
         ("year,month,day", "2024,10,1", "2024,9,30"),
+        ("year,month,day,hour,minute,second", "2024,9,30,10,0,1", "2024,9,30,9,59,2"),
+        ("timestamp_ms", "1700000000500", "1700000000050"),
+        ("time", "\"Jan 10, 2011 @ 18:44:00.000\"", "\"Jan 10, 2011 @ 08:44:00.000\""),
+        ("time", "01/02/26", "31/01/26"),
         ("EVENTTIME,_SORTING", "2024-03-25,30", "2024-03-25,20"),
         ("date,duration", "2024-03-26,00:01:00", "2024-03-25,00:02:00"),
     ];
@@ -55,6 +59,39 @@ fn times_in_any_spelling_or_number_of_columns_order_events() {
     }
     let blank_first = "case,activity,logged\n2,a,\n1,b,2024-03-25 14:05\n1,a,2024-03-25 11:05\n";
     assert_eq!(read("x.csv", blank_first), ["2 ×1: a", "1 ×1: a|b"]);
+}
+
+#[test]
+fn a_mostly_blank_date_is_not_the_time() {
+    for table in [
+        "case,activity,refunded\n1,a,\n1,b,2024-01-01\n1,c,\n",
+        "case,activity,step,due\n1,b,2,2024-01-01\n1,c,3,\n1,a,1,\n",
+        "case,activity,date,slot\n1,a,2024-01-01,\n1,b,2024-01-01,14:30\n1,c,2024-01-01,\n",
+    ] {
+        assert_eq!(read("x.csv", table), ["1 ×1: a|b|c"], "{table}");
+    }
+    let late =
+        format!("case,activity,logged\n{}{}", "1,a,\n".repeat(100), "2,a,2024-01-01\n".repeat(300));
+    fails("x.csv", &late, &["later ones \"logged\"", "`time_column`"]);
+}
+
+#[test]
+fn the_order_of_a_date_is_obeyed_in_every_spelling() {
+    let orders = [
+        ("year-first", "26/02/01", "26/01/31"),
+        ("year-first", "26.02.01", "26.01.31"),
+        ("month-first", "04.03.2024", "03.04.2024"),
+        ("day-first", "1022026", "31012026"),
+    ];
+    let table = |later, earlier| format!("case,activity,time\n1,b,{later}\n1,a,{earlier}\n");
+    for (order, later, earlier) in orders {
+        assert_eq!(
+            read_as(json!({"dates": order}), "x.csv", table(later, earlier)),
+            ["1 ×1: a|b"],
+            "{later}"
+        );
+    }
+    fails("x.csv", &table("26/02/01", "26/01/31"), &["`dates: year-first`"]);
 }
 
 #[test]
@@ -117,7 +154,7 @@ fn nested_fields_are_columns_from_the_line_that_first_has_them() {
     );
     refused(json!({"columns": {"label": "user.knid"}}), "x.jsonl", log, "no column is called");
     let mixed = "{\"id\": 1, \"activity\": \"a\"}\n{\"id\": 1, \"case\": 2, \"activity\": \"b\"}\n";
-    fails("x.jsonl", mixed, &["line 2", "`case_column`"]);
+    fails("x.jsonl", mixed, &["line 1", "no case"]);
 }
 
 #[test]

@@ -44,6 +44,16 @@ fn lists_as_programs_print_them_lose_their_brackets_and_quotes() {
 }
 
 #[test]
+fn a_printed_space_is_a_symbol() {
+    assert_eq!(read("x.txt", "['a', ' ', 'b']\n")[0], "1 ×1: a| |b");
+}
+
+#[test]
+fn lists_after_many_plain_strings_are_not_missed() {
+    fails("x.txt", &("open\n".repeat(1_000) + &LISTS.repeat(500)), &["line 1001", "may be lists"]);
+}
+
+#[test]
 fn other_commas_and_brackets_are_symbols() {
     let texts = [
         "1,000\n1,000,000\n12\n",
@@ -60,7 +70,12 @@ fn other_commas_and_brackets_are_symbols() {
 
 #[test]
 fn doubtful_lists_are_asked_about_and_the_answer_stands() {
-    for text in ["a,b,a\nb,a\na,a\n", "a > b\nb > a\n", "up > up\nup > 100%\nup > down\n", "go on,stop\ngo on,wait\ngo on,stop\n"] {
+    for text in [
+        "a,b,a\nb,a\na,a\n",
+        "a > b\nb > a\n",
+        "up > up\nup > 100%\nup > down\n",
+        "go on,stop\ngo on,wait\ngo on,stop\n",
+    ] {
         fails("x.txt", text, &["line 1", "may be lists", "`separator: none`"]);
     }
     let with = |separator| {
@@ -78,7 +93,7 @@ fn a_model_of_words_reads_lists_of_them() {
     let model = Model::load("regex:open read* close").unwrap();
     let options = ReadOptions::default().for_model(&model);
     assert_eq!(
-        read_with("x.txt", "open > close\nopen > other\n", &options).unwrap(),
+        read_with("x.txt", "open > close\nopen other\n", &options).unwrap(),
         ["1 ×1: open|close", "2 ×1: open|other"]
     );
 }

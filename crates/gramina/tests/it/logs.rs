@@ -115,6 +115,26 @@ fn overlapping_exports_in_one_file_count_once() {
 }
 
 #[test]
+fn an_overlap_leaves_true_repeats_alone() {
+    let events = orders(1, 0);
+    let overlapping = [&events[..200], &events[100..]].concat();
+    let whole = guessed(&[table(&events, false)]);
+    assert!(whole.iter().any(|case| case.contains("pick pick")));
+    assert_eq!(guessed(&[table(&[&events[..], &events[..1]].concat(), false)]), whole);
+    assert_eq!(guessed(&[table(&overlapping, true)]), guessed(&[table(&events, true)]));
+}
+
+#[test]
+fn equal_times_that_are_as_regular_either_way_are_asked_about() {
+    let case = |id| format!("{id},d,3\n{id},c,2\n{id},b,2\n{id},a,1\n");
+    fails(
+        "x.csv",
+        &format!("case,activity,time\n{}", (0..9).map(case).collect::<String>()),
+        &["`rows: newest-first`"],
+    );
+}
+
+#[test]
 fn a_copied_log_without_times_is_asked_about() {
     let rows: String =
         orders(1, 0).iter().map(|(case, step, _)| format!("{case},{step}\n")).collect();

@@ -127,9 +127,9 @@ impl Acceptor {
             }
             rows
         };
-        // A table can be made only from deterministic rows.
         let alphabet = Alphabet::new(self.labels());
         let symbols = self.without_unknown();
+        // A table can be made only from deterministic rows.
         if empty.is_empty()
             && let Ok(table) = Table::new(alphabet.len(), rows(&alphabet))
         {

@@ -8,7 +8,7 @@ use super::{direction, lifecycle};
 use crate::display::count;
 use crate::error::message;
 use crate::read::summary::Summary;
-use crate::read::{Dates, Lifecycle, ReadOptions, Repeats, Rows};
+use crate::read::{Cases, Dates, Lifecycle, ReadOptions, Repeats, Rows};
 use crate::{Error, Record, Result, Setting, Text};
 
 /// The cases of a log under one reading of its dates.
@@ -39,7 +39,12 @@ impl EventLog {
         mut each: impl FnMut(Record<'_>, Option<&str>) -> Result<()>,
     ) -> Result<()> {
         let assembly = self.assemble(pieces, options, evidence)?;
-        self.describe(&assembly, summary);
+        if let [(order, times)] = self.possible_orders(options, evidence)[..]
+            && times.duration().is_some()
+        {
+            summary.reading.found_dates = Some(order).filter(|_| options.reading.dates.is_none());
+        }
+        self.describe(&assembly, options, summary);
         let symbols = self.symbols(options, evidence, summary)?;
         let Assembly { timed, cases, .. } = assembly;
         let mut names = Vec::new();
@@ -73,15 +78,17 @@ impl EventLog {
         options: &ReadOptions,
         evidence: &Evidence,
     ) -> Result<Assembly<'_>> {
-        let possible = |order: Dates| {
-            let times = evidence.orders[order as usize].as_ref();
-            Some((order, times.filter(|_| self.timeline.allows(order))?))
-        };
-        let possible: Vec<_> = Dates::ALL.into_iter().filter_map(possible).collect();
+        let possible = self.possible_orders(options, evidence);
         let mut unused = Some(pieces);
         let mut assemblies = possible.iter().map(|&(order, times)| {
             let pieces = unused.take().unwrap_or_else(|| self.events_by_piece());
-            assemble(Timed::new(self, order), pieces, options, times, evidence.decimals_are_numbers)
+            assemble_in_order(
+                Timed::new(self, order),
+                pieces,
+                options,
+                times,
+                evidence.decimals_are_numbers,
+            )
         });
         let Some(first) = assemblies.next() else {
             return Err(self.place(0).error("some dates have the day first, and others the month"));
@@ -97,12 +104,42 @@ impl EventLog {
         first
     }
 
-    fn describe(&self, assembly: &Assembly<'_>, summary: &mut Summary) {
+    /// The orders in which the dates may be meant, each with what the times then show.
+    fn possible_orders<'e>(
+        &self,
+        options: &ReadOptions,
+        evidence: &'e Evidence,
+    ) -> Vec<(Dates, &'e TimeEvidence)> {
+        let allowed = |order: Dates| {
+            let times = evidence.orders[order as usize].as_ref();
+            Some((order, times.filter(|_| self.timeline.allows(order))?))
+        };
+        let mut possible: Vec<_> = Dates::ALL.into_iter().filter_map(allowed).collect();
+        // A short year seldom comes first, and to take a day for it would spread a log over decades.
+        if let [others @ .., (Dates::YearFirst, times)] = &possible[..]
+            && others.iter().any(|(_, other)| other.duration() <= times.duration())
+        {
+            possible.pop();
+        }
+        let learned = options.learned().and_then(|learned| learned.found_dates);
+        possible
+            .iter()
+            .find(|&&(order, _)| Some(order) == learned)
+            .map(|&found| vec![found])
+            .unwrap_or(possible)
+    }
+
+    fn describe(&self, assembly: &Assembly<'_>, options: &ReadOptions, summary: &mut Summary) {
         if assembly.is_newest_first {
             summary.remarks.push("newest first".into());
         }
         if assembly.cases.len() < self.pieces.len() {
             summary.remarks.push("cases joined across files".into());
+        } else if self.has_shared_ids() && options.pick(|reading| &reading.cases).is_none() {
+            summary.notes.push(message![
+                "some ids are in several files, and were read as separate cases; to join them, give ",
+                Setting::Cases.to(Cases::Join),
+            ]);
         }
         let kept: usize = assembly.cases.iter().map(|case| case.events.len()).sum();
         if kept < self.events.len() {
@@ -158,7 +195,8 @@ impl EventLog {
     }
 }
 
-fn assemble<'a>(
+/// The cases under one reading of the dates.
+fn assemble_in_order<'a>(
     timed: Timed<'a>,
     mut pieces: Vec<Vec<u32>>,
     options: &ReadOptions,

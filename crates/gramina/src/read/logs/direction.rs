@@ -2,7 +2,8 @@
 //!
 //! It matters only for events of one case with equal times, which keep the file's order or its
 //! reverse. A file whose times fall usually has those reversed too, but not if a spreadsheet has
-//! sorted it. So the order that gives the more regular strings has the last word. The constants are
+//! sorted it. So the order that gives the more regular strings has the last word, and if neither
+//! does, the user is asked. The constants are
 //! rules of thumb.
 
 use std::cmp::Ordering;
@@ -22,10 +23,10 @@ const MIN_FALLS: u64 = 5;
 const MIN_FALLS_OF_SORTED_FILE: u64 = 2;
 /// Times fall if they do so this many times as often as they rise.
 const FALLS_PER_RISE: u64 = 4;
-/// Equal times keep the order of a falling file if that describes its strings in this many fewer bits.
+/// One order of equal times is more regular if its strings take at most this share of the other's bits.
+const DECISIVE_SHARE: f64 = 0.9;
+/// An order that the times themselves do not suggest must also save this many bits.
 const DECISIVE_BITS: f64 = 10.0;
-/// Files whose times show no direction are reversed if that takes at most this share of the bits.
-const DECISIVE_SHARE: f64 = 0.8;
 
 /// How often time rises and falls from one event to the next.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -202,21 +203,26 @@ impl Directions {
             return Ok(vec![Rows::NewestFirst; self.trends.len()]);
         }
         let falls = self.falling_files();
+        let (kept, reversed) = (self.kept.bits(), self.reversed.bits());
+        let are_ties_kept = kept + DECISIVE_BITS < DECISIVE_SHARE * reversed;
+        let are_ties_known = are_ties_kept || reversed < DECISIVE_SHARE * kept;
         for (index, (piece, events)) in timed.log.pieces.iter().zip(pieces).enumerate() {
-            let is_in_doubt = !falls[piece.file] && self.trends[piece.file].never_rises();
+            let is_in_doubt = if falls[piece.file] {
+                !are_ties_known
+            } else {
+                self.trends[piece.file].never_rises()
+            };
             if is_in_doubt && depends_on_direction(timed, events) {
                 return Err(timed.log.place(index as u32).error(message![
-                    "this case has events with equal times, and the file may list its newest \
-                     events first; give ",
+                    "this case has events with equal times, in a file that may list its newest events first; give ",
                     Setting::Rows.to(Rows::NewestFirst),
-                    " or ",
+                    " if the lower of them came first, or else ",
                     Setting::Rows.to(Rows::OldestFirst),
                 ]));
             }
         }
-        let are_ties_reversed = self.reversed.bits() < self.kept.bits() + DECISIVE_BITS;
         let rows =
-            |falls| if falls && are_ties_reversed { Rows::NewestFirst } else { Rows::OldestFirst };
+            |falls| if falls && !are_ties_kept { Rows::NewestFirst } else { Rows::OldestFirst };
         Ok(falls.into_iter().map(rows).collect())
     }
 }

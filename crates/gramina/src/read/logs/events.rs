@@ -8,12 +8,13 @@ use std::borrow::Cow;
 use super::lifecycle::Kinds;
 use super::time::{Moment, Scale, When, or_keep_file_order};
 use super::timeline::Timeline;
+use crate::data::columns::NONE;
 use crate::data::interner::Interner;
 use crate::data::sample::MAX_EVENTS;
 use crate::display::quoted;
 use crate::error::message;
 use crate::read::Dates;
-use crate::{Column, Error, Place, Result, Setting};
+use crate::{Error, Place, Result, Setting};
 
 /// Between the parts of a case id that comes from several columns. No id has this character.
 pub(crate) const ID_JOINT: &str = "\u{1f}";
@@ -65,6 +66,8 @@ pub(crate) struct EventLog {
     pub(super) timeline: Timeline,
     pub(super) labels: Interner,
     ids: Interner,
+    /// Whether an id has been in two files with the same label.
+    has_shared_ids: bool,
     /// The latest piece of each id.
     latest: Vec<u32>,
     /// Whether the user has named the column of the activity.
@@ -86,6 +89,10 @@ impl EventLog {
         self.pieces.len()
     }
 
+    pub(super) fn has_shared_ids(&self) -> bool {
+        self.has_shared_ids
+    }
+
     /// Says where the next events come from.
     pub fn start_file(&mut self, name: &str, label: Option<&str>) {
         self.files.push(File { name: name.into(), label: label.map(String::from) });
@@ -95,11 +102,16 @@ impl EventLog {
     pub fn start_case(&mut self, line: u64, id: Option<&str>, scale: Scale) -> u32 {
         let piece = self.pieces.len() as u32;
         let id = id.map(|id| self.ids.intern(id));
+        let file = self.files.len() - 1;
+        if let Some(&earlier) = id.and_then(|id| self.latest.get(id as usize)) {
+            let other = self.pieces[earlier as usize].file;
+            self.has_shared_ids |=
+                other != file && self.files[other].label == self.files[file].label;
+        }
         self.latest.resize(self.ids.names().len(), piece);
         if let Some(id) = id {
             self.latest[id as usize] = piece;
         }
-        let file = self.files.len() - 1;
         self.pieces.push(Piece { file, line, id, label: None, scale, event_count: 0 });
         piece
     }
@@ -177,7 +189,7 @@ impl EventLog {
         place.error(message![
             format!("{} has a second label, {label}; ", self.case_name(piece)),
             "give each case one, or give ",
-            Setting::LabelColumn.to(Column::Absent),
+            Setting::LabelColumn.to(NONE),
         ])
     }
 }

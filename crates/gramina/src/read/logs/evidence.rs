@@ -27,6 +27,8 @@ pub(crate) struct Evidence {
 pub(super) struct TimeEvidence {
     pub directions: Directions,
     pub twins: Twins,
+    /// The first and the last second of the dates, if they can be read in several ways.
+    span: Option<(i64, i64)>,
 }
 
 impl TimeEvidence {
@@ -37,7 +39,24 @@ impl TimeEvidence {
             directions.add(piece.file, twins.add(timed, events, piece.scale));
         }
         directions.finish(timed, pieces, is_part);
-        Self { directions, twins }
+        let is_dated = |piece: u32| timed.log.pieces[piece as usize].scale.is_date();
+        let dated = (0..).zip(&timed.log.events).filter(|(_, event)| is_dated(event.piece));
+        let seconds = dated.map(|(event, _)| timed.moment(event).seconds);
+        let span =
+            timed.log.timeline.is_ambiguous().then(|| seconds.clone().min().zip(seconds.max()));
+        Self { directions, twins, span: span.flatten() }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.directions.merge(&other.directions);
+        self.twins.merge(&other.twins);
+        self.span =
+            self.span.into_iter().chain(other.span).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    }
+
+    /// The seconds that the dates span, if they can be read in several ways.
+    pub fn duration(&self) -> Option<i64> {
+        self.span.map(|(first, last)| last - first)
     }
 }
 
@@ -77,8 +96,7 @@ impl Evidence {
         self.decimals_are_numbers |= other.decimals_are_numbers;
         for (own, more) in self.orders.iter_mut().zip(other.orders) {
             if let (Some(own), Some(more)) = (own.as_mut(), more) {
-                own.directions.merge(&more.directions);
-                own.twins.merge(&more.twins);
+                own.merge(&more);
             } else {
                 *own = None;
             }

@@ -230,13 +230,20 @@ impl<'a> Habits<'a> {
         let gap = timed.moment(first).as_f64() - timed.moment(previous).as_f64();
         let is_soon = junction.is_timed && gap <= self.max_usual_gap;
         let follows_end = before_count == earlier.len();
-        match (starts_like_case, is_known_step, is_soon) {
-            (true, true, true) if follows_end => Verdict::Continues,
-            (true, true, true) | (false, false, false) => Verdict::Unclear,
-            (true, _, _) => Verdict::StartsAfresh,
-            // Without times, nothing shows which file comes first.
-            (false, _, _) if !junction.is_timed => Verdict::Unclear,
-            (false, _, _) => Verdict::Continues,
+        if starts_like_case {
+            // In a log without structure any step may start a case, so the rest must all speak for it.
+            return match (is_known_step && is_soon, follows_end) {
+                (true, true) => Verdict::Continues,
+                (true, false) => Verdict::Unclear,
+                (false, _) => Verdict::StartsAfresh,
+            };
+        }
+        // Another process would start otherwise too, so one more sign is needed. Without times,
+        // nothing shows which file comes first.
+        if junction.is_timed && (is_known_step || is_soon) {
+            Verdict::Continues
+        } else {
+            Verdict::Unclear
         }
     }
 }

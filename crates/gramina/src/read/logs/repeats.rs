@@ -36,13 +36,15 @@ pub(super) struct Twins {
 }
 
 /// Which rows are copies.
-#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Copies {
     None,
     /// Each event is listed this many times.
     Each(usize),
     /// Every twin that has a time.
     Twins,
+    /// Those with a row of another time between them and their first twin. It holds their
+    /// [`stretches`].
+    Distant(Vec<u32>),
 }
 
 impl Twins {
@@ -89,7 +91,8 @@ impl Twins {
         let each = (self.divisor > 1).then_some(Copies::Each(self.divisor as usize));
         match (given, each) {
             (Some(Repeats::Keep), _) => Ok(Copies::None),
-            (Some(Repeats::Drop), _) => Ok(each.unwrap_or(Copies::Twins)),
+            (Some(Repeats::Drop), Some(each)) if self.timed_events == 0 => Ok(each),
+            (Some(Repeats::Drop), _) => Ok(Copies::Twins),
             (None, Some(each)) if self.timed_events >= MIN_TIMED_EVENTS => Ok(each),
             (None, Some(_)) if self.untimed_events >= MIN_UNTIMED_EVENTS => {
                 Err(timed.log.place(0).error(message![
@@ -99,7 +102,7 @@ impl Twins {
                     Setting::Repeats.to(Repeats::Keep),
                 ]))
             }
-            (None, _) if self.replayed > self.disordered => Ok(Copies::Twins),
+            (None, _) if self.replayed > self.disordered => Ok(Copies::Distant(stretches(timed))),
             (None, _) => Ok(Copies::None),
         }
     }
@@ -107,16 +110,35 @@ impl Twins {
 
 impl Copies {
     /// Removes the copies from the sorted `events` of a piece whose times have this `scale`.
-    pub fn remove(self, timed: Timed<'_>, events: &mut Vec<u32>, scale: Scale) {
+    pub fn remove(&self, timed: Timed<'_>, events: &mut Vec<u32>, scale: Scale) {
         match self {
             Self::Twins if scale != Scale::Missing => *events = distinct(timed, events),
-            Self::Each(times) => {
+            &Self::Each(times) => {
                 let moments = events.chunk_by(|&a, &b| timed.time(a) == timed.time(b));
                 *events = moments.flat_map(|tied| one_copy(timed, tied, times)).collect();
             }
-            Self::None | Self::Twins => {}
+            Self::Distant(stretches) if scale != Scale::Missing => {
+                let mut first_stretches = FxHashMap::default();
+                events.retain(|&event| {
+                    let stretch = stretches[event as usize];
+                    stretch == *first_stretches.entry(timed.identity(event)).or_insert(stretch)
+                });
+            }
+            Self::None | Self::Twins | Self::Distant(_) => {}
         }
     }
+}
+
+/// For each event, the first row of the stretch of rows that have its time.
+fn stretches(timed: Timed<'_>) -> Vec<u32> {
+    let mut first = 0;
+    let start_of = |event| {
+        if timed.time(event) != timed.time(first) {
+            first = event;
+        }
+        first
+    };
+    (0..timed.log.events.len() as u32).map(start_of).collect()
 }
 
 /// The `events` without the later twins.

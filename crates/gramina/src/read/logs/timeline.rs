@@ -15,7 +15,7 @@ pub(super) struct Timeline {
     /// The order of a date's parts, if the user gave it.
     given: Option<Dates>,
     /// One for each of [`Dates::ALL`]. Until a date is ambiguous, only the first keeps moments.
-    readings: [Reading; 3],
+    readings: [Version; 3],
     /// What orders events of one moment. It ends after the last event that has a rank.
     ranks: Vec<Moment>,
     event_count: usize,
@@ -26,7 +26,7 @@ pub(super) struct Timeline {
 
 /// The input as it reads with one order of a date's parts.
 #[derive(Default)]
-struct Reading {
+struct Version {
     moments: Vec<Moment>,
     /// The first event whose date does not exist in this order, and its place in words.
     ruled_out_by: Option<(usize, String)>,
@@ -51,7 +51,7 @@ impl Timeline {
             self.ranks.push(rank);
         }
         self.event_count += 1;
-        if !self.decimals_are_numbers && !text.is_empty() && !looks_like_day_and_month(text) {
+        if !self.decimals_are_numbers && timestamp.is_number() && !looks_like_day_and_month(text) {
             self.decimals_are_numbers = true;
         }
         if self.first_ambiguous.is_none() {

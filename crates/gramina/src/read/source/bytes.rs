@@ -15,6 +15,9 @@ use crate::{Error, Result};
 /// The bytes that can be looked at beforehand: enough for an XML declaration.
 const START_LENGTH: u64 = 200;
 
+/// The first bytes of zip, bzip2 at its usual level, xz and zstd.
+const ARCHIVE_MAGICS: [&[u8]; 4] = [b"PK\x03\x04", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"];
+
 pub(crate) struct Bytes {
     /// What messages call them.
     pub name: String,
@@ -35,6 +38,10 @@ impl Bytes {
 
     pub fn new(name: String, reader: Box<dyn Read + Send>) -> Result<Self> {
         let bytes = Self::with_start(name, reader)?;
+        if ARCHIVE_MAGICS.iter().any(|magic| bytes.start.starts_with(magic)) {
+            let fault = "is an archive or a workbook; unpack it, or save it as CSV. Only gzip is read as it is";
+            return Err(Error::data(format!("{} {fault}", bytes.name)));
+        }
         if !bytes.start.starts_with(&gzip::MAGIC) {
             return Ok(bytes);
         }

@@ -12,12 +12,12 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::names::{is_known, key};
-use super::rows::{Row, blank_symbol};
-use super::table::Table;
+use super::rows::{Row, blank_symbol, cleaned, list_symbol};
+use super::table::{PREVIEW_ROWS, Table};
 use crate::display::quoted;
+use crate::read::ReadOptions;
 use crate::read::part::{Destination, Shape};
 use crate::read::source::Source;
-use crate::read::{ReadOptions, clean};
 use crate::{Error, Place, Result};
 
 /// Past this many columns, only fields with usual or given names are added. A round number, which
@@ -39,24 +39,18 @@ pub(crate) fn recognise(head: &[String]) -> bool {
     head.iter().any(is_quoted_json) && 2 * bracketed_count > head.len()
 }
 
-pub(crate) fn read(source: Source, to: Destination<'_>) -> Result<Shape> {
-    let options = to.options;
+pub(crate) fn read(mut source: Source, to: Destination<'_>) -> Result<Shape> {
+    let (options, file) = (to.options, to.name);
     let mut table = Table::new(to, 1, Vec::new(), &[]);
     let mut columns = ColumnIndex { options, by_name: FxHashMap::default() };
-    source.lines(|place, line| {
-        let mut fields = Vec::new();
-        let parsed = if line.starts_with('[') {
-            serde_json::from_str(line).map(|list| fields.push(("sequence".into(), list)))
-        } else {
-            flatten("", line, 0, &mut fields)
-        };
-        parsed.map_err(|cause| not_json(place, &cause))?;
-        let mut object = Object { place, values: Vec::with_capacity(fields.len()) };
-        for (name, value) in fields {
-            if let Some(column) = columns.of(&name, &object, &mut table) {
-                object.values.push((column, value));
-            }
+    for line in source.head()?.iter().take(PREVIEW_ROWS) {
+        // A fault is reported below, where its line is known.
+        if let Ok(object) = columns.object(Place { file, line: 1 }, line, &mut table) {
+            table.preview(&object);
         }
+    }
+    source.lines(|place, line| {
+        let object = columns.object(place, line, &mut table)?;
         table.layout_at(&object)?;
         table.add(&object)
     })?;
@@ -117,6 +111,31 @@ struct ColumnIndex<'a> {
 }
 
 impl ColumnIndex<'_> {
+    /// Parses a `line`, and adds its new fields to `table`.
+    fn object<'a>(
+        &mut self,
+        place: Place<'a>,
+        line: &'a str,
+        table: &mut Table<'_>,
+    ) -> Result<Object<'a>> {
+        let mut fields = Vec::new();
+        let parsed = match line.strip_prefix('[') {
+            Some(items) if items.trim_start().starts_with('{') => return Err(not_json(place, 2)),
+            Some(_) => {
+                serde_json::from_str(line).map(|list| fields.push(("sequence".into(), list)))
+            }
+            None => flatten("", line, 0, &mut fields),
+        };
+        parsed.map_err(|cause| not_json(place, cause.column()))?;
+        let mut object = Object { place, values: Vec::with_capacity(fields.len()) };
+        for (name, value) in fields {
+            if let Some(column) = self.of(&name, &object, table) {
+                object.values.push((column, value));
+            }
+        }
+        Ok(object)
+    }
+
     /// The column for the next field of `object`, which is added to `table` if it is new.
     fn of(&mut self, name: &str, object: &Object<'_>, table: &mut Table<'_>) -> Option<usize> {
         if let Some(&column) = self.by_name.get(name) {
@@ -146,7 +165,7 @@ impl<'a> Object<'a> {
         self.values.iter().rfind(|&&(at, _)| at == column).map(|&(_, value)| value)
     }
 
-    /// A value as cleaned text. `null` is empty, and a list or an object is an error.
+    /// A value as text. `null` is empty, and a list or an object is an error.
     fn text(&self, value: &'a RawValue) -> Result<Cow<'a, str>> {
         let raw = value.get();
         let not_text = || self.place.error(format!("{} is not a text or a number", quoted(raw)));
@@ -156,9 +175,9 @@ impl<'a> Object<'a> {
             Err(not_text())
         } else if raw.contains('\\') {
             let unescaped: String = serde_json::from_str(raw).map_err(|_| not_text())?;
-            Ok(clean(&unescaped).into_owned().into())
+            Ok(unescaped.into())
         } else {
-            Ok(clean(raw.trim_matches('"')))
+            Ok(raw.trim_matches('"').into())
         }
     }
 }
@@ -169,7 +188,7 @@ impl Row for Object<'_> {
     }
 
     fn cell(&self, column: usize) -> Result<Cow<'_, str>> {
-        self.value(column).map_or(Ok("".into()), |value| self.text(value))
+        self.value(column).map_or(Ok("".into()), |value| self.text(value).map(cleaned))
     }
 
     fn list(&self, column: usize) -> Result<Option<Vec<Cow<'_, str>>>> {
@@ -181,24 +200,15 @@ impl Row for Object<'_> {
             return Ok(None);
         }
         let items: Vec<&RawValue> =
-            serde_json::from_str(raw).map_err(|cause| not_json(self.place, &cause))?;
-        let mut symbols = Vec::with_capacity(items.len());
-        for item in items {
-            // Cleaning would trim a space away, but among characters it is a symbol like any other.
-            let is_space = item.get() == r#"" ""#;
-            symbols.push(if is_space { " ".into() } else { self.text(item)? });
-        }
-        if symbols.iter().any(|symbol| symbol.is_empty()) {
-            return Err(blank_symbol(self.place));
-        }
-        Ok(Some(symbols))
+            serde_json::from_str(raw).map_err(|cause| not_json(self.place, cause.column()))?;
+        let symbol = |item| list_symbol(self.place, self.text(item)?);
+        items.into_iter().map(symbol).collect::<Result<_>>().map(Some)
     }
 }
 
-fn not_json(place: Place<'_>, cause: &serde_json::Error) -> Error {
+fn not_json(place: Place<'_>, column: usize) -> Error {
     place.error(format!(
-        "expected one JSON object or list on the line, but column {} does not fit; \
-         if the file is one large list, put each item on a line, as `jq -c .[]` does",
-        cause.column()
+        "expected one JSON object or list on the line, but column {column} does not fit; \
+         if the file is one large list, put each item on a line, as `jq -c .[]` does"
     ))
 }

@@ -29,7 +29,11 @@ pub(super) const TARGET: Group = Group("target y");
 pub(super) const STEP_NUMBER: Group =
     Group("seq seqno sequence step stepnumber eventindex eventnumber");
 /// The parts of a timestamp that is spread over columns, in the order in which they are joined.
-pub(super) const TIME_PARTS: [&str; 5] = ["year", "month", "date", "day", "time"];
+pub(super) const TIME_PARTS: [&str; 8] =
+    ["year", "month", "date", "day", "time", "hour", "minute", "second"];
+/// Words in the name of a column that may count the time since 1970.
+pub(super) const EPOCH_WORDS: [&str; 8] =
+    ["time", "date", "ts", "epoch", "unix", "created", "logged", "occurred"];
 /// Beside a date, these hold the time of day.
 pub(super) const HOUR: Group = Group("hour hours clock time timeofday eventtime");
 /// Words in the name of a column such as 00:05:00 that is no time of day.

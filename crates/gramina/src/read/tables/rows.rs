@@ -6,10 +6,11 @@ use super::layout::Layout;
 use crate::data::columns::NONE;
 use crate::display::quoted;
 use crate::error::message;
+use crate::read::clean;
 use crate::read::logs::events::{Event, ID_JOINT, JOINT};
 use crate::read::logs::time::{TimeParser, Timestamp, When};
 use crate::read::part::Destination;
-use crate::{Column, Error, Place, Record, Result, Setting, Text};
+use crate::{Error, Place, Record, Result, Setting, Text};
 
 /// One row of a table. Its cells are decoded only on demand, since most columns are not used.
 pub(super) trait Row {
@@ -17,6 +18,11 @@ pub(super) trait Row {
 
     /// The cleaned text in a column. It is empty if the row has nothing there.
     fn cell(&self, column: usize) -> Result<Cow<'_, str>>;
+
+    /// Whether it has nothing in a column, or one of the texts in `missing`.
+    fn lacks(&self, column: usize, missing: &[String]) -> bool {
+        self.cell(column).is_ok_and(|text| is_missing(&text, missing))
+    }
 
     /// The symbols in a column, if it holds a list and not a text.
     fn list(&self, _column: usize) -> Result<Option<Vec<Cow<'_, str>>>> {
@@ -67,7 +73,12 @@ impl<'a, R: Row> Cells<'a, R> {
         };
         let (cell, symbols): (Cow<'_, str>, Vec<&str>);
         let text = if let Some(list) = &list {
-            symbols = list.iter().map(Cow::as_ref).collect();
+            // A column of a wide table that has gaps is often saved as floats.
+            let is_wide = layout.sequence.len() > 1;
+            symbols = list
+                .iter()
+                .map(|symbol| if is_wide { without_zero_decimal(symbol) } else { symbol })
+                .collect();
             Text::List(&symbols)
         } else {
             cell = self.row.cell(layout.sequence[0])?;
@@ -95,7 +106,7 @@ impl<'a, R: Row> Cells<'a, R> {
     #[inline]
     fn value(&self, column: usize) -> Result<Cow<'a, str>> {
         let text = self.row.cell(column)?;
-        Ok(if self.missing.iter().any(|mark| *mark == text) { "".into() } else { text })
+        Ok(if is_missing(&text, self.missing) { "".into() } else { text })
     }
 
     /// The values in `columns` that are not missing.
@@ -163,6 +174,11 @@ impl<'a, R: Row> Cells<'a, R> {
     }
 }
 
+#[inline]
+pub(super) fn is_missing(text: &str, marks: &[String]) -> bool {
+    text.is_empty() || marks.iter().any(|mark| mark == text)
+}
+
 /// Turns `1.0` into `1`. A column of whole numbers with a gap in it is often saved as floats.
 fn without_zero_decimal(cell: &str) -> &str {
     let whole = cell.strip_suffix(".0").or(cell.strip_suffix(",0"));
@@ -178,9 +194,25 @@ pub(crate) fn parse_count(place: Place<'_>, cell: &str) -> Result<u32> {
         place.error(message![
             format!("the count {} is not a whole number; ", quoted(cell)),
             "write it in digits alone, or give ",
-            Setting::CountColumn.to(Column::Absent),
+            Setting::CountColumn.to(NONE),
         ])
     })
+}
+
+/// An `item` of a list at `place` as a symbol.
+pub(super) fn list_symbol<'a>(place: Place<'_>, item: Cow<'a, str>) -> Result<Cow<'a, str>> {
+    // Cleaning would trim a space away, but among characters it is a symbol like any other.
+    let symbol = if item == " " { item } else { cleaned(item) };
+    if symbol.is_empty() { Err(blank_symbol(place)) } else { Ok(symbol) }
+}
+
+#[inline]
+pub(super) fn cleaned(text: Cow<'_, str>) -> Cow<'_, str> {
+    match text {
+        Cow::Borrowed(text) => clean(text),
+        Cow::Owned(text) if clean(&text) == text => text.into(),
+        Cow::Owned(text) => clean(&text).into_owned().into(),
+    }
 }
 
 /// The error for a sequence that is null, or that has a null or a blank among its symbols.

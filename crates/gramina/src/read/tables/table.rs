@@ -1,16 +1,20 @@
 //! Takes the rows of one table, whatever its format, and keeps its layout up to date.
 //!
-//! The layout is guessed at the first row. It is guessed again whenever a column gets its first
-//! value, or a new column appears, so that a blank in the first row hides nothing.
+//! The layout is guessed from the first rows, and again whenever a new column appears. Once all rows are
+//! in, it is guessed a last time, and must be what the rows were read by.
 
-use super::layout::{Clues, Example, Layout};
+use super::contents::Contents;
+use super::layout::{Clues, Layout};
 use super::names::{self, given_columns, key};
 use super::rows::{Cells, Row};
 use crate::data::columns::{NONE, Role};
 use crate::error::message;
 use crate::read::logs::time::TimeParser;
 use crate::read::part::{Destination, Shape};
-use crate::{Column, Place, Result};
+use crate::{Column, Columns, Place, Result};
+
+/// The rows that a reader shows to [`Table::preview`]. A round number.
+pub(super) const PREVIEW_ROWS: usize = 100;
 
 /// Takes the rows of one table.
 pub(super) struct Table<'a> {
@@ -19,11 +23,11 @@ pub(super) struct Table<'a> {
     line: u64,
     names: Vec<String>,
     keys: Vec<String>,
-    examples: Vec<Example>,
-    /// The columns that have had no value yet.
-    blank: Vec<usize>,
+    contents: Contents<'a>,
+    /// The rows that have been previewed, and have yet to be added.
+    previewed: usize,
     layout: Option<Layout>,
-    /// Whether something has changed since the layout was guessed.
+    /// Whether a column has appeared since the layout was guessed.
     is_stale: bool,
     /// Whether later rows may bring more columns.
     may_grow: bool,
@@ -36,24 +40,25 @@ impl<'a> Table<'a> {
     /// A table whose header, at `line`, has these `names`. In its format, the texts in `missing`
     /// usually stand for a missing value.
     pub fn new(to: Destination<'a>, line: u64, names: Vec<String>, missing: &[&str]) -> Self {
-        let missing = match to.options.pick(|reading| &reading.missing) {
+        let options = to.options;
+        let missing = match options.pick(|reading| &reading.missing) {
             Some(given) if given == NONE => Vec::new(),
             Some(given) => vec![given.clone()],
             None => missing.iter().map(|&text| text.into()).collect(),
         };
-        let times = TimeParser::new(to.options.pick(|reading| &reading.time_format).cloned());
+        let whole = options.survey.as_ref().map(|whole| &whole.examples);
         let mut table = Self {
             to,
             line,
             names: Vec::new(),
             keys: Vec::new(),
-            examples: Vec::new(),
-            blank: Vec::new(),
+            contents: Contents::new(whole, TimeParser::new(options)),
+            previewed: 0,
             layout: None,
             is_stale: true,
             may_grow: names.is_empty(),
             missing,
-            times,
+            times: TimeParser::new(options),
         };
         for name in names {
             table.add_column(name);
@@ -63,17 +68,11 @@ impl<'a> Table<'a> {
 
     /// Adds a column, and returns its index.
     pub fn add_column(&mut self, name: String) -> usize {
-        let column = self.names.len();
-        let surveyed = self.to.options.survey.as_ref().and_then(|whole| whole.examples.get(&name));
+        self.contents.add_column(&name);
         self.keys.push(key(&name));
         self.names.push(name);
-        self.examples.push(Example::default());
         self.is_stale = true;
-        match surveyed {
-            Some(text) => self.set_example(column, text),
-            None => self.blank.push(column),
-        }
-        column
+        self.names.len() - 1
     }
 
     pub fn names(&self) -> &[String] {
@@ -90,11 +89,19 @@ impl<'a> Table<'a> {
         self.to.log.piece_count()
     }
 
-    /// The layout, as all the rows up to this one show it.
+    /// Looks at one of the first rows, before any is added, so that a blank hides nothing.
+    pub fn preview(&mut self, row: &impl Row) {
+        self.contents.observe(row, &self.missing);
+        self.previewed += 1;
+    }
+
+    /// The layout to read this row by.
     #[inline]
     pub fn layout_at(&mut self, row: &impl Row) -> Result<&Layout> {
-        if self.layout.as_ref().is_none_or(Layout::has_events) {
-            self.look_for_examples(row);
+        if self.previewed > 0 {
+            self.previewed -= 1;
+        } else if self.layout.as_ref().is_none_or(Layout::has_events) {
+            self.contents.observe(row, &self.missing);
         }
         if self.is_stale {
             self.guess(row.place())?;
@@ -118,40 +125,16 @@ impl<'a> Table<'a> {
         if self.layout.is_none() {
             return Ok(Shape::default());
         }
-        if std::mem::take(&mut self.may_grow) {
-            self.guess(Place { file: self.to.name, line: self.line })?;
-        }
+        self.may_grow = false;
+        self.guess(Place { file: self.to.name, line: self.line })?;
         let columns = self.layout.unwrap_or_default().columns(&self.names);
-        let examples =
-            self.names.into_iter().zip(self.examples.into_iter().map(|example| example.text));
-        Ok(Shape { columns, examples: examples.filter(|(_, text)| !text.is_empty()).collect() })
-    }
-
-    fn look_for_examples(&mut self, row: &impl Row) {
-        let mut blank = std::mem::take(&mut self.blank);
-        blank.retain(|&column| {
-            // A value that is no text, such as a list, is still a value.
-            let text = row.cell(column).unwrap_or("[]".into());
-            let is_blank = text.is_empty() || self.missing.iter().any(|mark| *mark == text);
-            if !is_blank {
-                self.set_example(column, &text);
-            }
-            is_blank
-        });
-        self.blank = blank;
-    }
-
-    fn set_example(&mut self, column: usize, text: &str) {
-        let timestamp = self.times.parse(text).or_else(|| TimeParser::default().parse(text));
-        self.is_stale |=
-            timestamp.is_some() || names::TIME_PARTS.contains(&self.keys[column].as_str());
-        self.examples[column] = Example { text: text.into(), timestamp };
+        Ok(Shape { columns, examples: self.contents.into_examples(self.names) })
     }
 
     /// Guesses the layout at the row at `place`. Fails if the rows above were read by another.
     #[cold]
     fn guess(&mut self, place: Place<'_>) -> Result<()> {
-        let Self { to, names, keys, examples, .. } = self;
+        let Self { to, names, keys, contents, .. } = self;
         let mut given = given_columns(to.options, names);
         if self.may_grow {
             // The rows so far can do without these, and the last guess finds any that never come.
@@ -164,9 +147,9 @@ impl<'a> Table<'a> {
             }
         }
         let header = if self.may_grow { place } else { Place { file: to.name, line: self.line } };
-        let layout = Clues { given: &given, place: header, names, keys, examples }.layout()?;
+        let layout = Clues { given: &given, place: header, names, keys, contents }.layout()?;
         if let Some(earlier) = &self.layout {
-            check_same_roles(place, earlier, &layout, names)?;
+            check_same_roles(place, &given, &earlier.columns(names), &layout.columns(names))?;
         }
         if layout.has_events() {
             to.log.is_symbol_named |= given.named(Role::Symbol).is_some();
@@ -177,27 +160,28 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Fails if a `later` layout takes the symbols or the cases from other columns than an `earlier` one.
+/// Fails if a `later` guess takes the strings from other columns than an `earlier` one did.
 fn check_same_roles(
     place: Place<'_>,
-    earlier: &Layout,
-    later: &Layout,
-    names: &[String],
+    given: &Columns,
+    earlier: &Columns,
+    later: &Columns,
 ) -> Result<()> {
-    if earlier.has_events() != later.has_events() {
+    if earlier.symbol.is_some() != later.symbol.is_some() {
         return Err(place.error("some lines hold a sequence and others an event; keep to one"));
     }
-    let roles: &[Role] =
-        if later.has_events() { &[Role::Case, Role::Symbol] } else { &[Role::Sequence] };
-    let (earlier, later) = (earlier.columns(names), later.columns(names));
+    let roles: &[Role] = if later.symbol.is_some() {
+        &[Role::Case, Role::Symbol, Role::Time]
+    } else {
+        &[Role::Sequence]
+    };
     for &role in roles {
-        if let (Some(earlier), Some(later)) = (earlier.get(role), later.get(role))
-            && earlier != later
-        {
+        let [earlier, later] =
+            [earlier, later].map(|columns| columns.get(role).unwrap_or(&Column::Absent));
+        let has_just_appeared = *earlier == Column::Absent && given.get(role).is_some();
+        if earlier != later && !has_just_appeared {
             return Err(place.error(message![
-                format!(
-                    "the {role} may be in {later} here, and in {earlier} above; choose one with "
-                ),
+                format!("the first rows suggest {earlier} for the {role}, and later ones {later}; choose with "),
                 role.setting(),
             ]));
         }

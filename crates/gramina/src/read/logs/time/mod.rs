@@ -7,10 +7,11 @@ use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::Offset;
 
 use self::spelling::Speller;
+use crate::data::columns::NONE;
 use crate::display::quoted;
 use crate::error::message;
-use crate::read::Dates;
-use crate::{Column, Message, Setting};
+use crate::read::{Dates, ReadOptions};
+use crate::{Message, Setting};
 
 const SECONDS_PER_HOUR: i32 = 3600;
 pub(crate) const SECONDS_PER_DAY: i64 = 86_400;
@@ -159,6 +160,18 @@ impl Timestamp {
         Self { scale, readings: [Some(moment); 3] }
     }
 
+    pub fn is_number(&self) -> bool {
+        self.scale == Scale::Number
+    }
+
+    /// Whether it could be a recent time since 1970, in seconds or in a thousandth, millionth or
+    /// billionth of one.
+    pub fn may_be_epoch(&self) -> bool {
+        const YEARS_1995_TO_2049: std::ops::Range<i64> = 800_000_000..2_500_000_000;
+        let number = self.unambiguous().filter(|_| self.is_number()).unwrap_or_default().seconds;
+        [0, 3, 6, 9].iter().any(|&zeros| YEARS_1995_TO_2049.contains(&(number / 10_i64.pow(zeros))))
+    }
+
     /// Whether it is a date that does not say the time of day.
     pub fn is_whole_day(&self) -> bool {
         let mut moments = self.readings.iter().flatten();
@@ -199,8 +212,9 @@ pub(crate) struct TimeParser {
 }
 
 impl TimeParser {
-    pub fn new(format: Option<String>) -> Self {
-        Self { format, speller: Speller::default() }
+    pub fn new(options: &ReadOptions) -> Self {
+        let format = options.pick(|reading| &reading.time_format).cloned();
+        Self { format, speller: Speller::new(options.pick(|reading| &reading.dates).copied()) }
     }
 
     /// Parses a number, a time of day or a date. The empty text is [`Timestamp::MISSING`].
@@ -212,7 +226,9 @@ impl TimeParser {
             return in_format(format, text);
         }
         match Moment::from_number(text) {
-            Some(number) => Some(Timestamp::new(Scale::Number, number)),
+            Some(number) => {
+                self.speller.digits(text).or(Some(Timestamp::new(Scale::Number, number)))
+            }
             None => self.speller.parse(text),
         }
     }
@@ -223,6 +239,11 @@ impl TimeParser {
         let (first, last) = (text[..last].trim_end(), &text[last..]);
         if first.is_empty() || last.is_empty() {
             return self.parse(text.trim()).map(When::from);
+        }
+        if self.format.is_none()
+            && let Some(timestamp) = in_numbers(text)
+        {
+            return Some(timestamp.into());
         }
         // After a date, 20 could pass for an hour and 30 could not, so a number is never joined on.
         if let Some(number) = Moment::from_number(last)
@@ -251,6 +272,16 @@ impl TimeParser {
             ],
         })
     }
+}
+
+/// A year, a month, a day, an hour, a minute and perhaps a second, with spaces between them.
+fn in_numbers(text: &str) -> Option<Timestamp> {
+    let format = match text.split(' ').count() {
+        5 => "%Y %m %d %H %M",
+        6 => "%Y %m %d %H %M %S%.f",
+        _ => return None,
+    };
+    in_format(format, text)
 }
 
 fn in_format(format: &str, text: &str) -> Option<Timestamp> {
@@ -284,7 +315,7 @@ pub(super) fn looks_like_day_and_month(text: &str) -> bool {
 
 /// Ends a message about timestamps with the remedy that always serves: to ignore them.
 pub(super) fn or_keep_file_order(fault: impl Into<Message>) -> Message {
-    let ignore = Setting::TimeColumn.to(Column::Absent);
+    let ignore = Setting::TimeColumn.to(NONE);
     message![fault.into(), ", or give ", ignore, " to keep the file's order"]
 }
 
@@ -319,7 +350,8 @@ mod tests {
         let expected = Moment { seconds: 1_711_375_509, nanos: 0 };
         for text in spellings {
             let readings = TimeParser::default().parse(text).expect(text).readings;
-            assert!(readings.iter().flatten().all(|&moment| moment == expected), "{text}");
+            // The last reading has the year first, which 25/03/24 allows too.
+            assert_eq!(readings[0].or(readings[1]), Some(expected), "{text}");
         }
         for text in [
             "Mar-25",

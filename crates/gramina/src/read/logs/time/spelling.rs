@@ -12,6 +12,7 @@ use jiff::tz::Offset;
 use rustc_hash::FxHashMap;
 
 use super::{ANY_DAY, LEAP_YEAR, Moment, SECONDS_PER_HOUR, Scale, Timestamp};
+use crate::read::Dates;
 
 /// The formats of each shape of date, with the day, the month and the year first. In a shape, `Y` is
 /// a year of four digits, `n` a short number, `M` a month's name, and `C` eight digits.
@@ -28,7 +29,7 @@ const FORMATS: [(&str, [&str; 3]); 9] = [
 ];
 /// Words that say nothing: the T of ISO 8601, "at", the endings of 1st to 4th, and the end of "p.m."
 const FILLERS: [&str; 7] = ["t", "at", "st", "nd", "rd", "th", "m"];
-const PUNCTUATION: [char; 10] = [' ', '-', '/', '.', ',', ':', '_', '年', '月', '日'];
+const PUNCTUATION: [char; 11] = [' ', '@', '-', '/', '.', ',', ':', '_', '年', '月', '日'];
 /// The usual time zones of Europe and North America, by their hours east of Greenwich.
 const ZONES: [(i32, &str); 9] = [
     (0, "z utc gmt wet"),
@@ -47,12 +48,32 @@ const MAX_DAYS: usize = 100_000;
 /// Parses timestamps, and remembers the days that it has seen.
 #[derive(Default)]
 pub(super) struct Speller {
+    /// The order of a date's parts, if the user gave it.
+    order: Option<Dates>,
     days: FxHashMap<String, Option<Day>>,
     /// The last text without its time of day. It is reused, to save an allocation.
     key: String,
 }
 
 impl Speller {
+    pub fn new(order: Option<Dates>) -> Self {
+        Self { order, ..Self::default() }
+    }
+
+    /// A number such as 31012026 as a date, if the user has said that its year comes last.
+    pub fn digits(&self, text: &str) -> Option<Timestamp> {
+        const FIRST_YEAR: i16 = 1900;
+        let format = match self.order? {
+            Dates::DayFirst => "%d%m%Y",
+            Dates::MonthFirst => "%m%d%Y",
+            Dates::YearFirst => return None,
+        };
+        let date = Date::strptime(format, format!("{text:0>8}"))
+            .ok()
+            .filter(|date| date.year() >= FIRST_YEAR)?;
+        Some(Timestamp::new(Scale::Local, Moment::at(date, Time::MIN, None)?))
+    }
+
     pub fn parse(&mut self, text: &str) -> Option<Timestamp> {
         if let Some(timestamp) = iso(text) {
             return Some(timestamp);
@@ -82,7 +103,7 @@ impl Speller {
         if self.days.len() == MAX_DAYS {
             self.days.clear();
         }
-        let day = Day::parse(before, after);
+        let day = Day::parse(before, after, self.order);
         self.days.insert(self.key.clone(), day);
         day
     }
@@ -145,7 +166,7 @@ struct Day {
 
 impl Day {
     /// Parses the text `before` and `after` a time of day.
-    fn parse(before: &str, after: &str) -> Option<Self> {
+    fn parse(before: &str, after: &str, order: Option<Dates>) -> Option<Self> {
         let (offset, after) = take_offset(after)?;
         let mut day =
             Self { scale: Scale::Clock, dates: [Some(ANY_DAY); 3], half_day: None, offset };
@@ -172,7 +193,7 @@ impl Day {
             shape.push('Y');
             parts.push(LEAP_YEAR.to_string());
         }
-        day.dates = dates(&text, &shape, &parts)?;
+        day.dates = dates(&text, &shape, &parts, order)?;
         Some(day)
     }
 
@@ -207,17 +228,30 @@ impl Day {
 }
 
 /// The readings of the date in `text`, whose `parts` have this `shape`.
-fn dates(text: &str, shape: &str, parts: &[String]) -> Option<[Option<Date>; 3]> {
+fn dates(
+    text: &str,
+    shape: &str,
+    parts: &[String],
+    order: Option<Dates>,
+) -> Option<[Option<Date>; 3]> {
     let (_, formats) = FORMATS.iter().find(|&&(known, _)| known == shape)?;
     let joined = parts.join(" ");
     let mut dates = formats.map(|format| Date::strptime(format, &joined).ok());
-    let is_first_followed_by = |mark: char| text.contains(&format!("{}{mark}", parts[0]));
-    if is_first_followed_by('.') {
-        // Those who write points between the numbers put the day first.
-        dates = [dates[0]; 3];
-    } else if shape == "nnn" && !(is_first_followed_by('-') && joined.len() == "yy mm dd".len()) {
-        // Only 26-01-02 may be an ISO date without its century.
-        dates[2] = None;
+    // Only a date with all its zeros, such as 26-01-02, may have a short year first.
+    if shape == "nnn" && joined.len() != "yy mm dd".len() && order.is_none() {
+        dates[Dates::YearFirst as usize] = None;
+    }
+    // Those who write points between the numbers seldom put the month first.
+    if shape.starts_with("nn")
+        && text.contains(&format!("{}.", parts[0]))
+        && order != Some(Dates::MonthFirst)
+    {
+        let day_first = dates[Dates::DayFirst as usize];
+        dates = [
+            day_first,
+            day_first,
+            if shape == "nnn" { dates[Dates::YearFirst as usize] } else { day_first },
+        ];
     }
     Some(dates)
 }

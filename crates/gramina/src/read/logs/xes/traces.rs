@@ -82,7 +82,7 @@ impl<'a> Traces<'a> {
         let mut traces = Self {
             options,
             log,
-            times: TimeParser::new(options.pick(|reading| &reading.time_format).cloned()),
+            times: TimeParser::new(options),
             keys: Vec::new(),
             classifiers: FxHashMap::default(),
             named: None,

@@ -10,7 +10,7 @@ use super::items::{SEPARATORS, has_quotes, printed, split};
 use crate::data::columns::NONE;
 use crate::display::quoted;
 use crate::error::message;
-use crate::{Place, Record, Result, Setting, Text};
+use crate::{Error, Place, Record, Result, Setting, Text};
 
 /// At least this share of the strings must be lists of several items.
 const MIN_LIST_SHARE: f64 = 1.0 / 3.0;
@@ -18,7 +18,7 @@ const MIN_LIST_SHARE: f64 = 1.0 / 3.0;
 const NEARLY_ALL: f64 = 0.9;
 /// Names recur if at most this share of them are distinct.
 const MAX_DISTINCT_SHARE: f64 = 2.0 / 3.0;
-/// A longer item than this many characters is probably prose.
+/// A longer item than this many bytes is probably prose.
 const MAX_NAME_LENGTH: usize = 100;
 /// What a name may have beside letters and digits.
 const NAME_MARKS: &str = " _-./:&'#@,";
@@ -33,7 +33,9 @@ pub(super) fn guess<'a>(records: impl Iterator<Item = Record<'a>>) -> Result<Opt
     let is_printed = total > 0.0 && weight(&|text| printed(text).is_some()) >= NEARLY_ALL * total;
     if is_printed && weight(&has_quotes) > 0.0 {
         // numpy prints no commas.
-        let has_spaces = weight(&|text| text.contains("' '") || text.contains("\" \"")) > 0.0;
+        let has_any =
+            |marks: [&str; 2]| weight(&|text| marks.iter().any(|mark| text.contains(mark))) > 0.0;
+        let has_spaces = has_any(["' '", "\" \""]) && !has_any(["', '", "\", \""]);
         return Ok(Some(if has_spaces { " " } else { "," }));
     }
     let weights = SEPARATORS.map(|separator| weight(&|text| text.contains(separator)));
@@ -64,7 +66,7 @@ impl<'a> Counted<'a> {
 
 /// What the strings are like as lists with one separator. The numbers count repeats.
 #[derive(Default)]
-pub(super) struct Candidate<'a> {
+struct Candidate<'a> {
     separator: &'static str,
     first_list: Option<Place<'a>>,
     /// The strings with several items that are all names, and those with an item that is not.
@@ -81,11 +83,6 @@ pub(super) struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    /// Whether `text` may be a list.
-    pub fn occurs_in(text: &str) -> bool {
-        printed(text).is_some() || SEPARATORS.iter().any(|separator| text.contains(separator))
-    }
-
     fn new(separator: &'static str, strings: &[Counted<'a>]) -> Self {
         let mut found = Self { separator, ..Self::default() };
         let (before, after) = (format!(" {separator}"), format!("{separator} "));
@@ -116,42 +113,78 @@ impl<'a> Candidate<'a> {
 
     fn judge(&self, total: f64, is_printed: bool) -> Result<Option<&'static str>> {
         let Some(place) = self.first_list else { return Ok(None) };
-        let fits = self.lists >= NEARLY_ALL * (self.lists + self.misfits);
-        let are_characters = self.distinct_names.iter().all(|name| name.chars().count() == 1);
-        // Among characters, strings that do not fit are the negative examples of a language.
-        let may_fit = fits || (self.lists >= self.misfits && !are_characters);
-        if !may_fit || self.lists < MIN_LIST_SHARE * total {
+        if self.lists < MIN_LIST_SHARE * total || self.is_language() {
             return Ok(None);
         }
-        if is_printed && fits {
+        if is_printed && self.fits() {
             return Ok(Some(self.separator));
         }
-        let is_arrow = !matches!(self.separator, "," | ";" | "|");
-        let mostly = |count: f64| count >= NEARLY_ALL * self.lists;
-        let recur = self.distinct_names.len() as f64 <= MAX_DISTINCT_SHARE * self.names;
-        let is_pair = self.lengths.iter().all(|&length| length == 2);
-        let is_prose = is_pair && self.separator == "," && mostly(self.spaced_after);
-        let is_number = self.thousands == self.lists && self.distinct_names.contains("000");
-        if !is_arrow && (!recur || is_prose || is_number) {
+        if !self.is_arrow() && self.is_prose_or_numbers() {
             return Ok(None);
         }
-        // In `a,b` the comma is as much a character as the others, and in `x y ; z` as much a word.
-        let has_phrases = self.distinct_names.iter().any(|name| name.contains(' '));
-        let is_word = !is_arrow && has_phrases && mostly(self.spaced_before);
-        let is_varied = is_arrow || self.lengths.len() > 1 || (has_phrases && !is_pair);
-        if fits && recur && is_varied && !are_characters && !is_word && self.thousands < self.lists {
-            return Ok(Some(self.separator));
+        if self.is_beyond_doubt() {
+            Ok(Some(self.separator))
+        } else {
+            Err(doubt(place, self.separator))
         }
-        Err(place.error(message![
-            format!(
-                "the strings may be lists with {} between their symbols; give ",
-                quoted(self.separator)
-            ),
-            Setting::Separator.to(self.separator),
-            " if so, or else ",
-            Setting::Separator.to(NONE),
-        ]))
     }
+
+    /// Whether the strings that are no lists are the negative examples of a language, or most of it.
+    fn is_language(&self) -> bool {
+        self.misfits > self.lists || (!self.fits() && self.are_characters())
+    }
+
+    fn is_prose_or_numbers(&self) -> bool {
+        let is_like_name_and_title =
+            self.are_pairs() && self.separator == "," && self.mostly(self.spaced_after);
+        let are_round_numbers = self.thousands == self.lists && self.distinct_names.contains("000");
+        !self.names_recur() || is_like_name_and_title || are_round_numbers
+    }
+
+    fn is_beyond_doubt(&self) -> bool {
+        let has_phrases = self.distinct_names.iter().any(|name| name.contains(' '));
+        // In `a,b` the comma is as much a character as the others, and in `x y ; z` as much a word.
+        let may_be_word = !self.is_arrow() && has_phrases && self.mostly(self.spaced_before);
+        let may_be_symbol = self.are_characters() || may_be_word || self.thousands == self.lists;
+        // Items that are always as many may be the columns of a table.
+        let is_varied =
+            self.is_arrow() || self.lengths.len() > 1 || (has_phrases && !self.are_pairs());
+        self.fits() && self.names_recur() && is_varied && !may_be_symbol
+    }
+
+    fn fits(&self) -> bool {
+        self.lists >= NEARLY_ALL * (self.lists + self.misfits)
+    }
+
+    fn mostly(&self, list_count: f64) -> bool {
+        list_count >= NEARLY_ALL * self.lists
+    }
+
+    fn names_recur(&self) -> bool {
+        self.distinct_names.len() as f64 <= MAX_DISTINCT_SHARE * self.names
+    }
+
+    fn are_characters(&self) -> bool {
+        self.distinct_names.iter().all(|name| name.chars().count() == 1)
+    }
+
+    fn are_pairs(&self) -> bool {
+        self.lengths.iter().all(|&length| length == 2)
+    }
+
+    fn is_arrow(&self) -> bool {
+        !matches!(self.separator, "," | ";" | "|")
+    }
+}
+
+/// The error for strings, from `place` on, that may or may not be lists.
+pub(super) fn doubt(place: Place<'_>, separator: &str) -> Error {
+    place.error(message![
+        format!("the strings may be lists with {} between their symbols; give ", quoted(separator)),
+        Setting::Separator.to(separator),
+        " if so, or else ",
+        Setting::Separator.to(NONE),
+    ])
 }
 
 fn is_name(item: &str) -> bool {

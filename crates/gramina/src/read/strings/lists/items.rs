@@ -5,6 +5,15 @@ pub(crate) const SEPARATORS: [&str; 9] = ["-->", "->", "=>", "→", ">>", ">", "
 
 const QUOTES: [char; 2] = ['\'', '"'];
 
+/// Whether `text` has the last byte of any separator, or a bracket. Most strings are quickly cleared.
+#[inline]
+pub(super) fn may_be_list(text: &str) -> bool {
+    const END_OF_ARROW: u8 = "→".as_bytes()[2];
+    text.bytes().fold(false, |found, byte| {
+        found | matches!(byte, b'>' | b'|' | b';' | b',' | b'[' | END_OF_ARROW)
+    })
+}
+
 /// The trimmed items of `text`, of which some may be empty. A list as a program prints it loses its
 /// brackets and its quotes.
 pub(super) fn split<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
@@ -14,7 +23,8 @@ pub(super) fn split<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
         let (item, after) = take_quoted(rest, separator)
             .or_else(|| rest.split_once(separator))
             .unwrap_or((rest, ""));
-        items.push(item.trim());
+        // A space in quotes is a symbol, as in a printed list of characters.
+        items.push(if item == " " && rest.starts_with(QUOTES) { item } else { item.trim() });
         rest = after.trim_start();
     }
     items

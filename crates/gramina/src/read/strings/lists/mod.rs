@@ -6,14 +6,14 @@
 mod guess;
 mod items;
 
-use self::guess::{Candidate, guess};
+use self::guess::{doubt, guess};
 pub(crate) use self::items::SEPARATORS;
-use self::items::split;
+use self::items::{may_be_list, split};
 use crate::display::quoted;
-use crate::read::{ReadOptions, Summary};
-use crate::{Alphabet, Place, Record, Result, Text};
+use crate::read::{Learned, ReadOptions, Summary};
+use crate::{Alphabet, Place, Record, Result, Split, Text};
 
-/// After this many strings, an input that has shown few separators is taken to have no lists. A round
+/// After this many strings, an input that has shown few separators is passed on as it is. A round
 /// number, which saves holding most inputs.
 const TRIAL_STRINGS: usize = 1_000;
 /// Few is less than one string in this many.
@@ -30,9 +30,12 @@ enum State<'a> {
     Plain,
     /// They are, with this separator.
     Separated(&'a str),
-    /// They are if one of the next so many turns out to be a list of a model's words.
-    Watching(&'a Alphabet, usize),
+    /// Each is one if it is made of a model's words, with one of these separators.
+    OfWords(&'a Alphabet, Vec<&'static str>),
     Holding(Vec<Held>),
+    /// The first strings were no lists, and are gone. It keeps some later ones that may be, and how
+    /// far those are from outnumbering half of the others.
+    Checking(Vec<Held>, isize),
 }
 
 /// A record that owns its text.
@@ -46,6 +49,12 @@ struct Held {
 }
 
 impl Held {
+    fn new(record: Record<'_>, text: &str) -> Self {
+        let Record { place: Place { file, line }, id, label, count, .. } = record;
+        let (id, label) = (id.map(String::from), label.map(String::from));
+        Self { file: file.into(), line, id, label, count, text: text.into() }
+    }
+
     fn record(&self) -> Record<'_> {
         let record =
             Record::new(Place { file: &self.file, line: self.line }, Text::Plain(&self.text));
@@ -57,13 +66,17 @@ impl<'a> Lists<'a> {
     pub fn new(options: &'a ReadOptions) -> Self {
         let state = match (options.separator(), &options.learned) {
             (Some(Some(separator)), _) => State::Separated(separator),
-            // A user who gives the format means the strings as they are.
             (Some(None), _) => State::Plain,
-            (None, _) if options.format.is_some() => State::Plain,
-            (None, Some(learned)) => learned
-                .words
-                .as_ref()
-                .map_or(State::Plain, |words| State::Watching(words, TRIAL_STRINGS)),
+            // A user who gives the format, or asks for characters, means the strings as they are.
+            (None, _) if options.format.is_some() || options.symbols == Some(Split::Chars) => {
+                State::Plain
+            }
+            (None, Some(Learned { words: None, .. })) => State::Plain,
+            (None, Some(Learned { words: Some(words), .. })) => {
+                let is_unused =
+                    |separator: &&str| !words.names().any(|word| word.contains(separator));
+                State::OfWords(words, SEPARATORS.into_iter().filter(is_unused).collect())
+            }
             (None, None) => State::Holding(Vec::new()),
         };
         Self { state, queries: options.queries }
@@ -75,44 +88,42 @@ impl<'a> Lists<'a> {
         record: Record<'_>,
         each: &mut impl FnMut(Record<'_>) -> Result<()>,
     ) -> Result<()> {
-        match self.state {
-            State::Plain => each(record),
-            State::Separated(_) | State::Watching(..) | State::Holding(_) => {
-                self.add_possible_list(record, each)
-            }
-        }
-    }
-
-    fn add_possible_list(
-        &mut self,
-        record: Record<'_>,
-        each: &mut dyn FnMut(Record<'_>) -> Result<()>,
-    ) -> Result<()> {
-        match (&mut self.state, record.text) {
-            (State::Holding(held), Text::Plain(text)) => {
-                let Record { place: Place { file, line }, id, label, count, .. } = record;
-                let (id, label) = (id.map(String::from), label.map(String::from));
-                held.push(Held { file: file.into(), line, id, label, count, text: text.into() });
-                let has_separator = |held: &&Held| Candidate::occurs_in(&held.text);
-                if held.len() == TRIAL_STRINGS
-                    && FEW * held.iter().filter(has_separator).count() < held.len()
-                {
-                    self.release(State::Plain, each)?;
-                }
-                return Ok(());
-            }
+        let text = match (record.text, &self.state) {
+            (Text::Plain(text), _) => text,
             // An input that has real lists has no need to write others as text.
-            (State::Holding(_), _) => self.release(State::Plain, each)?,
-            (&mut State::Watching(words, left), Text::Plain(text)) => {
-                self.state = match separator_of_words(text, words) {
-                    Some(separator) => State::Separated(separator),
-                    None if left > 0 => State::Watching(words, left - 1),
-                    None => State::Plain,
-                };
+            (_, State::Holding(_)) => {
+                return self.release(State::Plain, each).and_then(|()| each(record));
             }
-            (State::Plain | State::Separated(_) | State::Watching(..), _) => {}
+            _ => return each(record),
+        };
+        match &mut self.state {
+            State::Plain => each(record),
+            State::Separated(_) => self.pass_on(record, each),
+            State::OfWords(words, separators) => {
+                match may_be_list(text).then(|| words_in(text, words, separators)).flatten() {
+                    Some(items) => each(Record { text: Text::List(&items), ..record }),
+                    None => each(record),
+                }
+            }
+            State::Checking(kept, balance) => {
+                let may_be = may_be_list(text);
+                *balance += if may_be { 2 } else { -1 };
+                if may_be && kept.len() < TRIAL_STRINGS {
+                    kept.push(Held::new(record, text));
+                }
+                each(record)
+            }
+            State::Holding(held) => {
+                held.push(Held::new(record, text));
+                let are_few = || {
+                    FEW * held.iter().filter(|held| may_be_list(&held.text)).count() < held.len()
+                };
+                if held.len() == TRIAL_STRINGS && are_few() {
+                    self.release(State::Checking(Vec::new(), -(TRIAL_STRINGS as isize)), each)?;
+                }
+                Ok(())
+            }
         }
-        self.pass_on(record, each)
     }
 
     /// Decides about the strings that are held, and passes them on.
@@ -121,6 +132,11 @@ impl<'a> Lists<'a> {
         summary: &mut Summary,
         each: &mut dyn FnMut(Record<'_>) -> Result<()>,
     ) -> Result<()> {
+        if let State::Checking(kept, 0..) = &self.state
+            && let Some(separator) = guess(kept.iter().map(Held::record))?
+        {
+            return Err(doubt(kept[0].record().place, separator));
+        }
         let State::Holding(held) = &self.state else { return Ok(()) };
         let Some(separator) = guess(held.iter().map(Held::record))? else {
             return self.release(State::Plain, each);
@@ -159,11 +175,14 @@ impl<'a> Lists<'a> {
     }
 }
 
-/// The separator with which `text` is a list of several of these `words`, none of which has it.
-fn separator_of_words(text: &str, words: &Alphabet) -> Option<&'static str> {
-    SEPARATORS.into_iter().filter(|&separator| text.contains(separator)).find(|&separator| {
-        let items = split(text, separator);
-        items.iter().all(|item| words.symbol(item) != words.unknown())
-            && !words.names().any(|word| word.contains(separator))
+/// The items of `text`, if one of the `separators` makes at least half of them known `words`.
+fn words_in<'t>(text: &'t str, words: &Alphabet, separators: &[&str]) -> Option<Vec<&'t str>> {
+    let mut present =
+        separators.iter().filter(|&separator| text.contains(separator) || text.starts_with('['));
+    present.find_map(|separator| {
+        let mut items = split(text, separator);
+        items.retain(|item| !item.is_empty());
+        let known_count = items.iter().filter(|item| words.symbol(item) != words.unknown()).count();
+        (known_count > 0 && 2 * known_count >= items.len()).then_some(items)
     })
 }

@@ -10,8 +10,8 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, RecordBatch};
 
 use self::values::Values;
-use super::rows::{Row, blank_symbol};
-use super::table::Table;
+use super::rows::{Row, blank_symbol, cleaned, is_missing, list_symbol};
+use super::table::{PREVIEW_ROWS, Table};
 use crate::display::quoted;
 use crate::read::clean;
 use crate::read::logs::time::Timestamp;
@@ -37,14 +37,24 @@ pub(crate) fn read(
             return Err(Place { file, line: line + 1 }
                 .error("these rows have other columns than those above"));
         }
-        for index in 0..batch.num_rows() {
-            line += 1;
-            let row = ArrowRow { place: Place { file, line }, columns: &columns, index };
-            if !columns.iter().all(|column| column.values.is_null(index)) {
-                table.layout_at(&row)?;
-                table.add(&row)?;
+        let row = |index: usize| ArrowRow {
+            place: Place { file, line: line + 1 + index as u64 },
+            columns: &columns,
+            index,
+        };
+        if line == 0 {
+            for index in 0..batch.num_rows().min(PREVIEW_ROWS) {
+                table.preview(&row(index));
             }
         }
+        for index in 0..batch.num_rows() {
+            // An empty row is no event. Among strings it is an error, as each row gets an answer.
+            let has_events = table.layout_at(&row(index))?.has_events();
+            if !has_events || !columns.iter().all(|column| column.values.is_null(index)) {
+                table.add(&row(index))?;
+            }
+        }
+        line += batch.num_rows() as u64;
     }
     table.finish()
 }
@@ -103,33 +113,27 @@ impl Row for ArrowRow<'_, '_> {
         Ok(cleaned(self.text(column, &self.columns[column].values, self.index)?))
     }
 
+    #[inline]
+    fn lacks(&self, column: usize, missing: &[String]) -> bool {
+        // A time need not be spelled to see that it is there.
+        if let Some(timestamp) = self.timestamp(column) {
+            return timestamp == Timestamp::MISSING;
+        }
+        self.cell(column).is_ok_and(|text| is_missing(&text, missing))
+    }
+
     fn list(&self, column: usize) -> Result<Option<Vec<Cow<'_, str>>>> {
         let values = &self.columns[column].values;
         if values.is_null(self.index) {
             return Err(blank_symbol(self.place));
         }
         let Some((items, indices)) = values.list(self.index) else { return Ok(None) };
-        let symbol = |index| match self.text(column, items, index)? {
-            // Cleaning would trim a space away, but among characters it is a symbol like any other.
-            space if space == " " => Ok(space),
-            text => Some(cleaned(text))
-                .filter(|text| !text.is_empty())
-                .ok_or_else(|| blank_symbol(self.place)),
-        };
+        let symbol = |index| list_symbol(self.place, self.text(column, items, index)?);
         indices.map(symbol).collect::<Result<_>>().map(Some)
     }
 
     #[inline]
     fn timestamp(&self, column: usize) -> Option<Timestamp> {
         self.columns[column].values.timestamp(self.index)
-    }
-}
-
-#[inline]
-fn cleaned(text: Cow<'_, str>) -> Cow<'_, str> {
-    match text {
-        Cow::Borrowed(text) => clean(text),
-        // These are numbers and times, which are written clean.
-        Cow::Owned(_) => text,
     }
 }

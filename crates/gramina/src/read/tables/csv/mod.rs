@@ -12,7 +12,7 @@ use std::io::Read;
 pub(crate) use self::header::recognise;
 use self::parser::{CsvRow, Parser};
 use super::layout::Layout;
-use super::table::Table;
+use super::table::{PREVIEW_ROWS, Table};
 use crate::read::part::{Destination, Shape};
 use crate::read::source::Source;
 use crate::{Place, Result};
@@ -34,6 +34,11 @@ pub(crate) fn read(mut source: Source, to: Destination<'_>) -> Result<Shape> {
     let Some((header_line, names)) = found else { return Ok(Shape::default()) };
 
     let mut table = Table::new(to, header_line, names, &MISSING);
+    parser.peek(PREVIEW_ROWS, |row| {
+        if !row.is_blank() && !row.is_rule() && !row.repeats_header(table.names()) {
+            table.preview(row);
+        }
+    })?;
     let mut has_data = false;
     let mut totals_line = None;
     while let Some(row) = parser.next_row()? {

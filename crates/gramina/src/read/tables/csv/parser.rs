@@ -2,6 +2,7 @@
 //! tests for the rows that are not data.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::io::Read;
 
 use csv::{ByteRecord, ReaderBuilder};
@@ -19,16 +20,39 @@ pub(super) struct Parser<'a, R> {
     reader: csv::Reader<Records<R>>,
     /// The last row. It is reused, so that a row costs no allocation.
     record: ByteRecord,
+    /// The rows that have been read ahead, each with its line and its line breaks.
+    ahead: VecDeque<(ByteRecord, u64, usize)>,
 }
 
 impl<'a, R: Read> Parser<'a, R> {
     pub fn new(file: &'a str, text: Records<R>, delimiter: u8) -> Self {
         let reader = reader_builder(delimiter).buffer_capacity(CHUNK).from_reader(text);
-        Self { file, reader, record: ByteRecord::new() }
+        Self { file, reader, record: ByteRecord::new(), ahead: VecDeque::new() }
+    }
+
+    /// Calls `each` on up to `count` rows, which stay unread.
+    pub fn peek(&mut self, count: usize, mut each: impl FnMut(&CsvRow<'_>)) -> Result<()> {
+        let mut ahead = VecDeque::new();
+        while ahead.len() < count
+            && let Some(row) = self.next_row()?
+        {
+            each(&row);
+            ahead.push_back((row.record.clone(), row.place.line, row.line_breaks));
+        }
+        self.ahead = ahead;
+        Ok(())
     }
 
     #[inline]
     pub fn next_row(&mut self) -> Result<Option<CsvRow<'_>>> {
+        if let Some((record, line, line_breaks)) = self.ahead.pop_front() {
+            self.record = record;
+            return Ok(Some(CsvRow {
+                place: Place { file: self.file, line },
+                record: &self.record,
+                line_breaks,
+            }));
+        }
         let file = self.file;
         let has_row = self
             .reader
@@ -100,6 +124,12 @@ impl CsvRow<'_> {
 impl Row for CsvRow<'_> {
     fn place(&self) -> Place<'_> {
         self.place
+    }
+
+    #[inline]
+    fn lacks(&self, column: usize, missing: &[String]) -> bool {
+        let bytes = self.record.get(column).unwrap_or_default().trim_ascii();
+        bytes.is_empty() || missing.iter().any(|mark| mark.as_bytes() == bytes)
     }
 
     #[inline]

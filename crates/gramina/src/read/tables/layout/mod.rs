@@ -6,12 +6,12 @@
 
 mod time;
 
+use super::contents::Contents;
 use super::names::{self, Group, RANGE_MARK, ROW_NUMBER, key};
 use crate::data::columns::Role;
 use crate::display::quoted;
 use crate::error::message;
 use crate::read::logs::Evidence;
-use crate::read::logs::time::Timestamp;
 use crate::read::{Format, PartSummary, ReadOptions};
 use crate::{Column, Columns, Error, Place, Result, Setting};
 
@@ -58,15 +58,6 @@ impl Layout {
     }
 }
 
-/// The first value in a column.
-#[derive(Clone, Default)]
-pub(super) struct Example {
-    /// Empty if the column has had none yet.
-    pub text: String,
-    /// What it is as a time, if it can be read as one.
-    pub timestamp: Option<Timestamp>,
-}
-
 /// What there is to go by. A column is known by its index.
 pub(super) struct Clues<'a> {
     pub given: &'a Columns,
@@ -75,22 +66,27 @@ pub(super) struct Clues<'a> {
     pub names: &'a [String],
     /// The [`key`] of each name.
     pub keys: &'a [String],
-    pub examples: &'a [Example],
+    pub contents: &'a Contents<'a>,
 }
 
 impl Clues<'_> {
     pub fn layout(&self) -> Result<Layout> {
         let given = self.given;
         let cases = self.candidates(Role::Case)?;
-        let symbols = self.candidates(Role::Symbol)?;
+        let mut symbols = self.candidates(Role::Symbol)?;
         let mut sequences = self.candidates(Role::Sequence)?;
+        if given.symbol.is_none() && sequences.is_empty() {
+            // A table that has been grouped by case has lists of activities.
+            sequences =
+                symbols.extract_if(.., |&mut at| self.contents.columns[at].is_list()).collect();
+        }
         let may_hold_events = !cases.is_empty() && !symbols.is_empty();
         if may_hold_events && given.sequence.is_none() {
             // Beside a case and an activity, `trace` is the case, `text` describes the event, and a
             // `sequence` of numbers only counts the events.
             sequences.retain(|&at| {
-                let example = &self.examples[at];
-                let is_text = !example.text.is_empty() && example.timestamp.is_none();
+                let content = &self.contents.columns[at];
+                let is_text = !content.first.is_empty() && content.timestamp.is_none();
                 !cases.contains(&at) && self.keys[at] == "sequence" && is_text
             });
         }

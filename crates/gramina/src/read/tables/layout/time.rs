@@ -10,7 +10,12 @@ impl Clues<'_> {
     /// The columns of the timestamp, in a table where the case and the symbol have `taken` some.
     pub(super) fn guess_time(&self, taken: &[usize]) -> Result<Vec<usize>> {
         // A column such as `case:start` describes the whole case, and cannot order its events.
-        let free = self.matching(|at| !taken.contains(&at) && !self.keys[at].starts_with("case"));
+        // Neither can one that is mostly blank.
+        let free = self.matching(|at| {
+            !taken.contains(&at)
+                && !self.keys[at].starts_with("case")
+                && !self.contents.is_sparse(at)
+        });
         let named = self.candidates(Role::Time)?;
         let mut time = match self.time_in_parts(&free, &named) {
             Some(parts) => parts,
@@ -27,13 +32,24 @@ impl Clues<'_> {
     /// Columns such as `Month`, `Date` and `Time`, if they include the `named` ones and make one time.
     fn time_in_parts(&self, free: &[usize], named: &[usize]) -> Option<Vec<usize>> {
         let position = |part: &&str| free.iter().copied().find(|&at| self.keys[at] == **part);
-        let parts: Vec<usize> = names::TIME_PARTS.iter().filter_map(position).collect();
-        if parts.len() < 2 || !named.iter().all(|at| parts.contains(at)) {
+        let mut parts: Vec<usize> = names::TIME_PARTS.iter().filter_map(position).collect();
+        if let Some(clock) = parts.iter().position(|&at| self.is(at, Scale::Clock)) {
+            // Any hour or minute after it only repeats it.
+            parts.truncate(clock + 1);
+        }
+        let is_whole_date = |&at: &usize| self.scale(at).is_some_and(Scale::is_date);
+        if parts.iter().any(is_whole_date)
+            || parts.len() < 2
+            || !named.iter().all(|at| parts.contains(at))
+        {
             return None;
         }
-        let texts: Vec<&str> = parts.iter().map(|&at| self.examples[at].text.as_str()).collect();
-        let is_date =
-            TimeParser::default().parse(&texts.join(" ")).is_some_and(|time| time.scale.is_date());
+        let texts: Vec<&str> =
+            parts.iter().map(|&at| self.contents.columns[at].first.as_str()).collect();
+        let text = texts.join(" ");
+        let when =
+            TimeParser::default().parse_cells(&text, text.len() - texts[texts.len() - 1].len());
+        let is_date = when.is_some_and(|when| when.timestamp.scale.is_date());
         // 240301 and 235900 are in order as they are, with the first before the second.
         let are_digits = named.len() == 2
             && parts.len() == 2
@@ -50,7 +66,7 @@ impl Clues<'_> {
         let is_clock = |at: usize| self.is(at, Scale::Clock);
         let is_number = |at: usize| self.is(at, Scale::Number);
         let is_whole_day =
-            |at: usize| self.examples[at].timestamp.is_some_and(|time| time.is_whole_day());
+            |at: usize| self.contents.columns[at].timestamp.is_some_and(|time| time.is_whole_day());
         let is_duration =
             |at: usize| names::DURATION_WORDS.iter().any(|word| self.keys[at].contains(word));
 
@@ -63,6 +79,14 @@ impl Clues<'_> {
         } else if matches!(time[..], [day] if is_whole_day(day)) {
             let is_hour = |at: usize| is_number(at) && names::HOUR.contains(&self.keys[at]);
             time.extend(others(&|at| (is_clock(at) && !is_duration(at)) || is_hour(at)));
+        }
+        if time.is_empty() {
+            let names_time =
+                |at: usize| names::EPOCH_WORDS.iter().any(|word| self.keys[at].contains(word));
+            time = others(&|at| {
+                names_time(at)
+                    && self.contents.columns[at].timestamp.is_some_and(|time| time.may_be_epoch())
+            });
         }
         if time.is_empty() {
             time = others(&|at| is_number(at) && names::STEP_NUMBER.contains(&self.keys[at]));
@@ -85,7 +109,7 @@ impl Clues<'_> {
 
     /// What kind of timestamp a column's first value is, if it can be read as one.
     fn scale(&self, column: usize) -> Option<Scale> {
-        Some(self.examples[column].timestamp?.scale)
+        Some(self.contents.columns[column].timestamp?.scale)
     }
 
     fn is(&self, column: usize, scale: Scale) -> bool {

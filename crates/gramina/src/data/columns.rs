@@ -11,6 +11,9 @@ use crate::error::Setting;
 /// How users and model files say that there is no column, separator or mark of a missing value.
 pub(crate) const NONE: &str = "none";
 
+/// More columns than a timestamp can have are shown by their first and last.
+const MAX_SHOWN: usize = 6;
+
 /// Where a table has one thing, such as the case. It converts from a name, in which `none` means
 /// [`Self::Absent`], and from a list of names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +65,10 @@ impl From<Vec<String>> for Column {
 impl fmt::Display for Column {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<String> = self.names().into_iter().map(quoted).collect();
-        f.write_str(&names.join(" and "))
+        match &names[..] {
+            [first, .., last] if names.len() > MAX_SHOWN => write!(f, "{first} to {last}"),
+            few => f.write_str(&few.join(" and ")),
+        }
     }
 }
 

@@ -153,7 +153,7 @@ fn unrelated_files_that_reuse_ids_are_not_joined() {
         match cases(&files, &ReadOptions::default()) {
             Ok(found) => assert_eq!(found, apart, "{start}"),
             Err(error) => {
-                assert!(start == 0 && error.to_string().contains("`cases: separate`"), "{error}")
+                assert!(start < 400 && error.to_string().contains("`cases: separate`"), "{error}")
             }
         }
         assert_eq!(cases(&files, &given(json!({"cases": "separate"}))).unwrap(), apart);

@@ -231,11 +231,12 @@ impl<'a> Habits<'a> {
         let is_soon = junction.is_timed && gap <= self.max_usual_gap;
         let follows_end = before_count == earlier.len();
         if starts_like_case {
-            // In a log without structure any step may start a case, so the rest must all speak for it.
-            return match (is_known_step && is_soon, follows_end) {
-                (true, true) => Verdict::Continues,
-                (true, false) => Verdict::Unclear,
-                (false, _) => Verdict::StartsAfresh,
+            // A case may also come round to its first step again, but then it does so soon. That counts
+            // as continuing only if the other two signs agree, and as a doubt if one does.
+            return match (is_soon, is_known_step, follows_end) {
+                (true, true, true) => Verdict::Continues,
+                (true, true, false) | (true, false, true) => Verdict::Unclear,
+                (true, false, false) | (false, ..) => Verdict::StartsAfresh,
             };
         }
         // Another process would start otherwise too, so one more sign is needed. Without times,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import math
 from dataclasses import dataclass, fields
@@ -15,14 +16,11 @@ class _Record:
 
 
 _OWN_FIELDS = vars(_Record)["__dict__"]
-_set = object.__setattr__
 
 
 @dataclass(frozen=True)
 class Finding(_Record):
     """What `Model.detect` says of one string. `pandas.DataFrame` takes a list of them."""
-
-    __slots__ = ("_index", "_later")
 
     id: str | int
     """The case id, or else the string's number, from 1."""
@@ -54,7 +52,7 @@ class Finding(_Record):
             """What was expected in a normal string is seldom wanted, so it is found when it is."""
             if name != "expected":
                 raise AttributeError(f"a Finding has no {name!r}")
-            _set(self, name, dict(self._later.at(self._index)))
+            object.__setattr__(self, name, dict(self._later.at(self._index)))
             return self.expected
 
 
@@ -106,13 +104,20 @@ def findings_from(
 ) -> list[Finding]:
     """The findings with these fields. `later` has what was expected, for those that lack it."""
     findings = []
-    for index, values in enumerate(found):
-        # A frozen class's own constructor would take longer than all the rest of detection.
-        finding = object.__new__(Finding)
-        _OWN_FIELDS.__set__(finding, values)
-        _set(finding, "_later", later)
-        _set(finding, "_index", index)
-        findings.append(finding)
+    # These records hold no cycles, and to search them for any would take as long as to make them.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        for index, values in enumerate(found):
+            values["_later"] = later
+            values["_index"] = index
+            # A frozen class's own constructor would take longer than all the rest of detection.
+            finding = object.__new__(Finding)
+            _OWN_FIELDS.__set__(finding, values)
+            findings.append(finding)
+    finally:
+        if was_collecting:
+            gc.enable()
     return findings
 
 

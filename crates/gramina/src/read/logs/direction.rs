@@ -67,6 +67,7 @@ impl Steps {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Trend {
     within_cases: Steps,
+    /// Counted only up to the first rise.
     between_rows: Steps,
 }
 
@@ -159,10 +160,14 @@ impl Directions {
     /// to fall, even if this one does not.
     pub fn finish(&mut self, timed: Timed<'_>, pieces: &[Vec<u32>], is_part: bool) {
         let log = timed.log;
-        let file_of = |event: u32| log.pieces[log.events[event as usize].piece as usize].file;
-        for lower in 1..log.events.len() as u32 {
-            if file_of(lower - 1) == file_of(lower) {
-                self.trends[file_of(lower)].between_rows.add(timed, lower - 1, lower);
+        let ends =
+            log.files.iter().skip(1).map(|next| next.first_event).chain([log.events.len() as u32]);
+        for ((trend, file), end) in self.trends.iter_mut().zip(&log.files).zip(ends) {
+            for lower in file.first_event + 1..end {
+                trend.between_rows.add(timed, lower - 1, lower);
+                if trend.between_rows.rises > 0 {
+                    break;
+                }
             }
         }
         let falls = self.falling_files();

@@ -52,6 +52,7 @@ pub(super) struct Piece {
 
 pub(super) struct File {
     pub name: String,
+    pub first_event: u32,
     /// The label that the user gives to all its cases.
     pub label: Option<String>,
 }
@@ -95,7 +96,11 @@ impl EventLog {
 
     /// Says where the next events come from.
     pub fn start_file(&mut self, name: &str, label: Option<&str>) {
-        self.files.push(File { name: name.into(), label: label.map(String::from) });
+        self.files.push(File {
+            name: name.into(),
+            first_event: self.events.len() as u32,
+            label: label.map(String::from),
+        });
     }
 
     /// Starts a case, even if the file has had one with this `id`. Returns the number of its piece.

@@ -7,6 +7,7 @@ use super::detection::{Group, guess_normal, is_same_label};
 use super::{
     Completeness, Confusion, Coverage, Detection, Detector, Encoder, Perplexity, UnknownSymbols,
 };
+use crate::data::columns::NONE;
 use crate::display::{printable, quoted};
 use crate::error::message;
 use crate::model::{Classify, Distribution};
@@ -267,7 +268,7 @@ impl<'a> ProbabilityTally<'a> {
         if self.by_label.len() == MAX_NEW_CLASSES {
             let fault =
                 format!("more than {MAX_NEW_CLASSES} different labels; to ignore them, give ");
-            return Err(Error::data(message![fault, Setting::LabelColumn.to("none")]));
+            return Err(Error::data(message![fault, Setting::LabelColumn.to(NONE)]));
         }
         self.by_label.push((label.into(), Group::default()));
         Ok(self.by_label.len() - 1)

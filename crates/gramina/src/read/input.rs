@@ -44,6 +44,8 @@ struct Gathered {
     log: EventLog,
     summary: Summary,
     examples: Examples,
+    /// Whether any part had whole strings.
+    has_strings: bool,
 }
 
 impl<'a> Input<'a> {
@@ -99,11 +101,8 @@ impl<'a> Input<'a> {
     pub fn read(self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<Summary> {
         let Self { parts, options } = self;
         let mut lists = Lists::new(&options);
-        let mut has_strings = false;
-        let Gathered { log, mut summary, .. } = gather(parts, &options, &mut |record| {
-            has_strings = true;
-            lists.add(record, &mut each)
-        })?;
+        let Gathered { log, mut summary, has_strings, .. } =
+            gather(parts, &options, &mut |record| lists.add(record, &mut each))?;
         lists.finish(&mut summary, &mut each)?;
         if log.is_empty() {
             options.check_without_events()?;
@@ -128,7 +127,7 @@ impl<'a> Input<'a> {
 
     /// What this part of a table shows of how to read the whole.
     pub fn survey(self) -> Result<Survey> {
-        let Gathered { log, mut summary, examples } =
+        let Gathered { log, mut summary, examples, .. } =
             gather(self.parts, &self.options, &mut |_| Ok(()))?;
         let columns = summary.parts.pop().map(|part| part.columns).unwrap_or_default();
         Ok(Survey {
@@ -173,7 +172,7 @@ fn gather(parts: Vec<Part<'_>>, options: &ReadOptions, strings: Sink<'_>) -> Res
         examples.merge(shape.examples);
         summary.parts.push(PartSummary { name, format, columns: shape.columns });
     }
-    Ok(Gathered { log, summary, examples })
+    Ok(Gathered { log, summary, examples, has_strings: string_count > 0 })
 }
 
 fn no_strings(name: &str, format: Option<Format>) -> Error {

@@ -4,6 +4,7 @@
 //! the library. So unless the labels are signs, the user must say which are normal.
 
 use super::Sample;
+use crate::data::columns::NONE;
 use crate::display::quoted;
 use crate::error::message;
 use crate::{Class, Error, Result, Setting};
@@ -50,7 +51,7 @@ impl Sample {
             ),
             Setting::Normal,
             ", or learn from all strings with ",
-            Setting::LabelColumn.to("none"),
+            Setting::LabelColumn.to(NONE),
         ]))
     }
 

@@ -38,8 +38,9 @@ impl EventLog {
         summary: &mut Summary,
         mut each: impl FnMut(Record<'_>, Option<&str>) -> Result<()>,
     ) -> Result<()> {
-        let assembly = self.assemble(pieces, options, evidence)?;
-        if let [(order, times)] = self.possible_orders(options, evidence)[..]
+        let possible = self.possible_orders(options, evidence);
+        let assembly = self.assemble(pieces, &possible, options, evidence)?;
+        if let [(order, times)] = possible[..]
             && times.duration().is_some()
         {
             summary.reading.found_dates = Some(order).filter(|_| options.reading.dates.is_none());
@@ -71,14 +72,14 @@ impl EventLog {
         Ok(())
     }
 
-    /// The cases. If the dates can be read in several ways, all must give the same strings.
+    /// The cases. If several orders of the dates are `possible`, all must give the same strings.
     fn assemble(
         &self,
         pieces: Vec<Vec<u32>>,
+        possible: &[(Dates, &TimeEvidence)],
         options: &ReadOptions,
         evidence: &Evidence,
     ) -> Result<Assembly<'_>> {
-        let possible = self.possible_orders(options, evidence);
         let mut unused = Some(pieces);
         let mut assemblies = possible.iter().map(|&(order, times)| {
             let pieces = unused.take().unwrap_or_else(|| self.events_by_piece());

@@ -3,8 +3,7 @@
 //! It matters only for events of one case with equal times, which keep the file's order or its
 //! reverse. A file whose times fall usually has those reversed too, but not if a spreadsheet has
 //! sorted it. So the order that gives the more regular strings has the last word, and if neither
-//! does, the user is asked. The constants are
-//! rules of thumb.
+//! does, the user is asked. The constants are rules of thumb.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;

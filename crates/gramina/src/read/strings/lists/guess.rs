@@ -13,7 +13,7 @@ use crate::error::message;
 use crate::{Error, Place, Record, Result, Setting, Text};
 
 /// At least this share of the strings must be lists of several items.
-const MIN_LIST_SHARE: f64 = 1.0 / 3.0;
+pub(super) const MIN_LIST_SHARE: f64 = 1.0 / 3.0;
 /// This share counts as nearly all.
 const NEARLY_ALL: f64 = 0.9;
 /// Names recur if at most this share of them are distinct.

@@ -6,7 +6,7 @@
 mod guess;
 mod items;
 
-use self::guess::{doubt, guess};
+use self::guess::{MIN_LIST_SHARE, doubt, guess};
 pub(crate) use self::items::SEPARATORS;
 use self::items::{may_be_list, split};
 use crate::display::quoted;
@@ -33,9 +33,13 @@ enum State<'a> {
     /// Each is one if it is made of a model's words, with one of these separators.
     OfWords(&'a Alphabet, Vec<&'static str>),
     Holding(Vec<Held>),
-    /// The first strings were no lists, and are gone. It keeps some later ones that may be, and how
-    /// far those are from outnumbering half of the others.
-    Checking(Vec<Held>, isize),
+    /// The first strings were no lists, and are gone. It counts the later ones that may be lists, and
+    /// keeps some.
+    Checking {
+        kept: Vec<Held>,
+        list_count: usize,
+        string_count: usize,
+    },
 }
 
 /// A record that owns its text.
@@ -105,9 +109,10 @@ impl<'a> Lists<'a> {
                     None => each(record),
                 }
             }
-            State::Checking(kept, balance) => {
+            State::Checking { kept, list_count, string_count } => {
                 let may_be = may_be_list(text);
-                *balance += if may_be { 2 } else { -1 };
+                *list_count += usize::from(may_be);
+                *string_count += 1;
                 if may_be && kept.len() < TRIAL_STRINGS {
                     kept.push(Held::new(record, text));
                 }
@@ -119,7 +124,12 @@ impl<'a> Lists<'a> {
                     FEW * held.iter().filter(|held| may_be_list(&held.text)).count() < held.len()
                 };
                 if held.len() == TRIAL_STRINGS && are_few() {
-                    self.release(State::Checking(Vec::new(), -(TRIAL_STRINGS as isize)), each)?;
+                    let checking = State::Checking {
+                        kept: Vec::new(),
+                        list_count: 0,
+                        string_count: TRIAL_STRINGS,
+                    };
+                    self.release(checking, each)?;
                 }
                 Ok(())
             }
@@ -132,7 +142,8 @@ impl<'a> Lists<'a> {
         summary: &mut Summary,
         each: &mut dyn FnMut(Record<'_>) -> Result<()>,
     ) -> Result<()> {
-        if let State::Checking(kept, 0..) = &self.state
+        if let State::Checking { kept, list_count, string_count } = &self.state
+            && *list_count as f64 >= MIN_LIST_SHARE * *string_count as f64
             && let Some(separator) = guess(kept.iter().map(Held::record))?
         {
             return Err(doubt(kept[0].record().place, separator));

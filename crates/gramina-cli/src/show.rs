@@ -61,7 +61,7 @@ fn flag(Mention { setting, values }: &Mention) -> String {
     // A separator such as > has to be quoted in a shell.
     let is_plain = |value: &str| value.chars().all(|c| c.is_alphanumeric() || "+-._%".contains(c));
     let typed = |value: &String| {
-        if *setting != Setting::Separator || is_plain(value) {
+        if ![Setting::Separator, Setting::CasePattern].contains(setting) || is_plain(value) {
             value.clone()
         } else {
             format!("'{value}'")

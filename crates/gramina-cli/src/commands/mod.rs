@@ -13,6 +13,7 @@ mod predict;
 mod query;
 mod quotient;
 mod sample;
+mod templates;
 mod update;
 
 use std::fs;
@@ -31,6 +32,7 @@ pub enum Command {
     Eval(eval::Eval),
     Detect(detect::Detect),
     Outliers(outliers::Outliers),
+    Templates(templates::Templates),
     Info(info::Info),
     Export(export::Export),
     Sample(sample::Sample),
@@ -60,6 +62,7 @@ impl Command {
             Self::Eval(command) => command.run(),
             Self::Detect(command) => command.run(),
             Self::Outliers(command) => command.run(),
+            Self::Templates(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::Sample(command) => command.run(),

@@ -73,6 +73,14 @@ pub struct Reading {
     /// Whether an event with the case, activity and time of another counts
     #[arg(long, value_parser = choice::<Repeats>(), ignore_case = true)]
     repeats: Option<Repeats>,
+
+    /// In a raw log, a regular expression for the id of a line's case [default: guessed]
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    case_pattern: Option<String>,
+
+    /// In a raw log, take the lines of each such span for a case, as in 60s
+    #[arg(long, value_name = "TIME")]
+    window: Option<String>,
 }
 
 impl Reading {
@@ -100,6 +108,8 @@ impl Reading {
             cases: self.cases,
             rows: self.rows,
             repeats: self.repeats,
+            case_pattern: self.case_pattern.clone(),
+            window: self.window.clone(),
             ..gramina::Reading::default()
         };
         ReadOptions { format: self.format, reading, ..ReadOptions::default() }

@@ -11,4 +11,5 @@ pub(crate) mod interner;
 pub(crate) mod reading;
 pub(crate) mod record;
 pub(crate) mod sample;
+pub(crate) mod templates;
 pub(crate) mod text;

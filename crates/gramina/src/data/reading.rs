@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Columns;
+use crate::{Columns, Templates};
 
 /// The choices that turn an input into strings. A reader guesses those that are `None`.
 ///
@@ -57,6 +57,15 @@ pub struct Reading {
     /// Whether an event that is listed again counts again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeats: Option<Repeats>,
+    /// A regular expression for the id of a case in a raw log. Its first group is the id, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case_pattern: Option<String>,
+    /// A time such as `60s`. The lines of a raw log in each such span are a case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<String>,
+    /// The kinds of line in a raw log. The reader fills it in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub templates: Option<Templates>,
     /// The order that the dates turned out to have. It serves where later ones do not show theirs. The
     /// reader fills it in.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,5 +1,7 @@
 //! One string as a reader passes it on, before its symbols and its label are numbered.
 
+use std::fmt;
+
 use super::text::Text;
 use crate::Place;
 
@@ -22,9 +24,34 @@ pub struct Record<'a> {
     pub output: Option<Text<'a>>,
     /// How many strings it stands for.
     pub count: u32,
-    /// The time of each symbol, if it comes from timed events, and otherwise nothing. A date is in
-    /// seconds since 1970, a time of day in seconds since midnight, and a number is as it was given.
+    /// The time of each symbol in seconds, if it comes from timed events, and otherwise nothing. A date
+    /// counts from 1970, and a time of day from midnight.
     pub times: &'a [f64],
+    /// The first and the last time of its whole log, if the times are on a clock that all cases share.
+    pub log_span: Option<(f64, f64)>,
+    /// The text of its events, if it comes from a raw log whose lines were kept.
+    pub lines: Option<&'a dyn RawLines>,
+}
+
+/// An entry of a raw log, as it was written.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Line {
+    /// Where it starts in its file.
+    pub number: u64,
+    /// Its text, with any stack trace.
+    pub text: String,
+}
+
+/// The lines of a case. They are fetched only when they are asked for.
+pub trait RawLines {
+    /// The line of the event at `index`, if there is one.
+    fn get(&self, index: usize) -> Option<Line>;
+}
+
+impl fmt::Debug for dyn RawLines + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries((0..).map_while(|index| self.get(index))).finish()
+    }
 }
 
 impl<'a> Record<'a> {
@@ -40,6 +67,8 @@ impl<'a> Record<'a> {
             output: None,
             count: 1,
             times: &[],
+            log_span: None,
+            lines: None,
         }
     }
 

@@ -1,6 +1,8 @@
 //! Models and results as JSON, for programs. The keys are listed in the manual's page on output,
 //! and are part of the interface. JSON has no infinity, so an infinite value is `null`.
 
+use std::io::{self, Write};
+
 use serde_json::{Value, json};
 
 use crate::apply::{
@@ -8,6 +10,7 @@ use crate::apply::{
 };
 use crate::learn::Curve;
 use crate::model::{Lattice, Quotient, Training};
+use crate::read::TemplateList;
 use crate::{Class, Model};
 
 /// What a model is and how it was learned.
@@ -170,4 +173,19 @@ pub fn lattice(lattice: &Lattice) -> Value {
         "consistent": lattice.consistent_count(),
         "border": lattice.border().map(describe).collect::<Value>(),
     })
+}
+
+/// Writes an object for each line of a raw log. There may be millions, so no value is built.
+pub fn write_templates<W: Write + ?Sized>(out: &mut W, list: &TemplateList) -> io::Result<()> {
+    let endings: Vec<String> = list
+        .counts
+        .iter()
+        .map(|(template, _)| format!(",\"template\":{}}}\n", json!(template)))
+        .collect();
+    for &(number, index) in &list.lines {
+        out.write_all(br#"{"line":"#)?;
+        serde_json::to_writer(&mut *out, &number)?;
+        out.write_all(endings[index].as_bytes())?;
+    }
+    Ok(())
 }

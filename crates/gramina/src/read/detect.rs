@@ -7,7 +7,8 @@ use super::logs::xes;
 use super::source::Source;
 use super::strings::{counted, fasta, lines, pairs, title};
 use super::tables::{csv, jsonl};
-use super::{Format, ReadOptions};
+use super::{Format, ReadOptions, raw};
+use crate::data::columns::Role;
 use crate::display::quoted;
 use crate::error::message;
 use crate::{Error, Result, Setting};
@@ -23,6 +24,9 @@ pub(super) fn format(source: &mut Source, options: &ReadOptions) -> Result<Forma
     let name = &source.name;
     refuse_lookalikes(name, &head)?;
 
+    if is_raw_log(name, &head, options, by_name) {
+        return Ok(Format::Log);
+    }
     if let Some(format @ (Format::Jsonl | Format::Fasta)) = by_name {
         return Ok(format);
     }
@@ -62,6 +66,29 @@ pub(super) fn format(source: &mut Source, options: &ReadOptions) -> Result<Forma
         ]));
     }
     Ok(Format::Lines)
+}
+
+fn is_raw_log(name: &str, head: &[String], options: &ReadOptions, by_name: Option<Format>) -> bool {
+    let given = &options.reading;
+    if given.case_pattern.is_some() || given.window.is_some() {
+        return by_name != Some(Format::Csv);
+    }
+    let has_contents = [Role::Sequence, Role::Symbol, Role::Input]
+        .into_iter()
+        .any(|role| given.columns.named(role).is_some());
+    if has_contents
+        || given.delimiter.is_some()
+        || given.header.is_some()
+        || by_name == Some(Format::Csv)
+    {
+        return false;
+    }
+    match options.learned() {
+        // A pipe may start anywhere, even within a stack trace.
+        Some(learned) => learned.templates.is_some(),
+        None if jsonl::recognise(head) => raw::is_json_log(head, options),
+        None => raw::is_text_log(name, head) && !csv::has_header(&head[..1], options),
+    }
 }
 
 /// Fails on files that people mistake for an input, and that some reader would accept.

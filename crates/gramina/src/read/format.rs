@@ -22,6 +22,8 @@ pub enum Format {
     Jsonl,
     /// The same, in Apache Parquet.
     Parquet,
+    /// Lines as a program logs them, in plain text, logfmt or JSON.
+    Log,
     /// An event log in XML, with a string for each trace.
     Xes,
     /// Biological sequences, each under a title that starts with `>`.

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::logs::Evidence;
 use super::logs::events::EventLog;
-use super::part::{Destination, Origin, Part, Sink, with_label};
+use super::part::{Arrival, Destination, LiveSink, Opened, Origin, Part, Sink, with_label};
+use super::raw::{Lister, RawLog, TemplateList};
 use super::strings::lists::Lists;
 use super::summary::{PartSummary, Summary, list_names};
 use super::survey::{Examples, Survey};
@@ -42,6 +43,7 @@ pub struct Input<'a> {
 /// What is known once every part has been read, and before the events are put together.
 struct Gathered {
     log: EventLog,
+    raw: RawLog,
     summary: Summary,
     examples: Examples,
     /// Whether any part had whole strings.
@@ -101,8 +103,9 @@ impl<'a> Input<'a> {
     pub fn read(self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<Summary> {
         let Self { parts, options } = self;
         let mut lists = Lists::new(&options);
-        let Gathered { log, mut summary, has_strings, .. } =
-            gather(parts, &options, &mut |record| lists.add(record, &mut each))?;
+        let Gathered { mut log, raw, mut summary, has_strings, .. } =
+            gather(parts, &options, &mut |record| lists.add(record, &mut each), None)?;
+        raw.finish(&options, &mut log, &mut summary);
         lists.finish(&mut summary, &mut each)?;
         if log.is_empty() {
             options.check_without_events()?;
@@ -123,39 +126,84 @@ impl<'a> Input<'a> {
             refuse_row_numbers(part, &options, &evidence)?;
         }
         let mut lists = Lists::new(&options);
-        log.finish(pieces, &options, &evidence, &mut summary, |record, label| {
-            let record = with_label(record, label)?;
-            if !are_whole {
-                return each(record);
-            }
-            let output = record.output.map(only_cell);
-            lists.add(
-                Record { text: only_cell(record.text), output, times: &[], ..record },
-                &mut each,
-            )
-        })?;
+        log.finish(
+            pieces,
+            &options,
+            &evidence,
+            raw.spool.as_ref(),
+            &mut summary,
+            |record, label| {
+                let record = with_label(record, label)?;
+                if !are_whole {
+                    return each(record);
+                }
+                let output = record.output.map(only_cell);
+                lists.add(
+                    Record { text: only_cell(record.text), output, times: &[], ..record },
+                    &mut each,
+                )
+            },
+        )?;
         lists.finish(&mut summary, &mut each)?;
         Ok(summary)
     }
 
+    /// Calls `each` on every event as soon as it has been read. Nothing is kept, and nothing is sorted.
+    pub fn follow(self, mut each: impl FnMut(Arrival<'_>) -> Result<()>) -> Result<Summary> {
+        let options = ReadOptions { queries: true, keeps_lines: false, ..self.options };
+        let refuse = &mut |record: Record<'_>| Err(not_followed(record.place.file));
+        let Gathered { mut log, raw, mut summary, .. } =
+            gather(self.parts, &options, refuse, Some(&mut each))?;
+        if !log.is_empty() {
+            return Err(not_followed("an XES log"));
+        }
+        raw.finish(&options, &mut log, &mut summary);
+        Ok(summary)
+    }
+
+    /// The kinds of line in its files, which are taken for raw logs.
+    pub fn templates(self) -> Result<TemplateList> {
+        let name = self.name();
+        let options = ReadOptions { format: Some(Format::Log), ..self.options };
+        options.check()?;
+        options.check_formats(&[options.format])?;
+        let mut lister = Lister::default();
+        for part in self.parts {
+            let Opened::Text(source, _) = part.origin.open(&part.name, &options)? else {
+                return Err(Error::data(format!("{} is not a file of lines", part.name)));
+            };
+            lister.read(source, &options)?;
+        }
+        Some(lister.finish())
+            .filter(|list| !list.counts.is_empty())
+            .ok_or_else(|| Error::data(format!("{name} holds no lines")))
+    }
+
     /// What this part of a table shows of how to read the whole.
     pub fn survey(self) -> Result<Survey> {
-        let Gathered { log, mut summary, examples, .. } =
-            gather(self.parts, &self.options, &mut |_| Ok(()))?;
+        let Gathered { log, raw, mut summary, examples, .. } =
+            gather(self.parts, &self.options, &mut |_| Ok(()), None)?;
         let columns = summary.parts.pop().map(|part| part.columns).unwrap_or_default();
         Ok(Survey {
             columns,
             examples,
+            census: raw.census,
             evidence: Evidence::gather(&log, &log.events_by_piece(), true),
         })
     }
 }
 
-/// Reads all `parts`. It passes their whole strings on, and keeps their events.
-fn gather(parts: Vec<Part<'_>>, options: &ReadOptions, strings: Sink<'_>) -> Result<Gathered> {
+/// Reads all `parts`. It passes their whole strings on, and keeps their events unless they are `live`.
+fn gather(
+    parts: Vec<Part<'_>>,
+    options: &ReadOptions,
+    strings: Sink<'_>,
+    mut live: Option<LiveSink<'_>>,
+) -> Result<Gathered> {
     options.check()?;
     let mut log = EventLog::new(options.pick(|reading| &reading.dates).copied());
     let mut summary = Summary { reading: options.reading.clone(), ..Summary::default() };
+    let mut raw = RawLog::default();
     let mut examples = Examples::default();
     let mut formats = Vec::new();
     let mut string_count = 0_u64;
@@ -173,8 +221,14 @@ fn gather(parts: Vec<Part<'_>>, options: &ReadOptions, strings: Sink<'_>) -> Res
             string_count += 1;
             strings(with_label(record, label.as_deref())?)
         };
-        let shape = opened.read(Destination { options, name: &name, strings, log: &mut log })?;
-        if format.is_some() && counts_before == (string_count, log.piece_count()) {
+        let is_live = live.is_some();
+        let live = live.as_mut().map(|live| &mut **live as LiveSink<'_>);
+        let shape = opened
+            .read(Destination { options, name: &name, strings, log: &mut log, live }, &mut raw)?;
+        if !is_live && formats.len() == part_count {
+            raw.check_has_cases(&name, &log)?;
+        }
+        if !is_live && format.is_some() && counts_before == (string_count, log.piece_count()) {
             // A day without events is a part of a log like any other, but a class needs its strings.
             let error = no_strings(&name, format);
             if label.is_some() || (formats.len() == part_count && counts_before == (0, 0)) {
@@ -185,12 +239,16 @@ fn gather(parts: Vec<Part<'_>>, options: &ReadOptions, strings: Sink<'_>) -> Res
         examples.merge(shape.examples);
         summary.parts.push(PartSummary { name, format, columns: shape.columns });
     }
-    Ok(Gathered { log, summary, examples, has_strings: string_count > 0 })
+    Ok(Gathered { log, raw, summary, examples, has_strings: string_count > 0 })
 }
 
 /// The text of a list that has one symbol.
 fn only_cell(text: Text<'_>) -> Text<'_> {
     if let Text::List(&[cell]) = text { Text::from_line(cell) } else { text }
+}
+
+fn not_followed(name: &str) -> Error {
+    Error::usage(format!("only events can be followed as they come, and {name} has whole strings"))
 }
 
 fn no_strings(name: &str, format: Option<Format>) -> Error {

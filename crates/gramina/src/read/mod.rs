@@ -1,4 +1,4 @@
-//! Reading strings, tables and event logs.
+//! Reading strings, tables, event logs and raw logs.
 //!
 //! [`Sample::read`](crate::Sample::read) reads a whole file to learn from. An [`Input`] is one or more
 //! files or tables, and passes on one string after another.
@@ -14,6 +14,7 @@ mod input;
 mod logs;
 mod options;
 mod part;
+mod raw;
 mod sample;
 pub(crate) mod source;
 pub(crate) mod strings;
@@ -26,7 +27,9 @@ pub use clean::clean;
 pub use format::Format;
 pub use input::Input;
 pub use options::{Learned, ReadOptions};
-pub use part::Sink;
+pub use part::{Arrival, Sink};
+pub use raw::TemplateList;
+
 pub use summary::{PartSummary, Summary};
 pub use survey::Survey;
 

@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 use serde::Deserialize;
 
-use super::{Format, Survey};
+use super::{Dates, Format, Survey};
 use crate::data::columns::{NONE, Role};
 use crate::display::quoted;
 use crate::error::message;
@@ -22,6 +22,9 @@ pub struct ReadOptions {
     /// or an odd string for what it is, so neither is a reason to refuse the file. And a pipe is
     /// read as its lines come, with its format told from the first that do.
     pub queries: bool,
+    /// Whether the strings of a raw log come with their [lines](crate::Record::lines). A line that has no
+    /// id and fits none of the model's templates is then a string of its own.
+    pub keeps_lines: bool,
     /// How the caller will split the strings, if the user has said. Characters are no lists.
     pub symbols: Option<Split>,
     /// What the user says of this input. A choice that does not apply to it is an error.
@@ -68,6 +71,11 @@ impl ReadOptions {
     /// One choice, as the user has made it or else as the model remembers it.
     pub(super) fn pick<T>(&self, field: impl Fn(&Reading) -> &Option<T>) -> Option<&T> {
         field(&self.reading).as_ref().or_else(|| field(self.learned()?).as_ref())
+    }
+
+    /// The order of a date's parts, if the user has said it or the model's log has shown it.
+    pub(super) fn dates(&self) -> Option<Dates> {
+        self.pick(|reading| &reading.dates).copied().or_else(|| self.learned()?.found_dates)
     }
 
     /// The columns that the user names and, for other roles, those of the model that the input `has`.
@@ -117,10 +125,12 @@ impl ReadOptions {
 
     /// Fails if some choice that the user has made applies to none of the `formats`.
     pub(super) fn check_formats(&self, formats: &[Option<Format>]) -> Result<()> {
-        use Format::{Csv, Fasta, Jsonl, Lines, Pairs, Parquet, Stamina, Xes};
+        use Format::{Csv, Fasta, Jsonl, Lines, Log, Pairs, Parquet, Stamina, Xes};
         let reading = &self.reading;
         let names = |role| reading.columns.named(role).is_some();
-        let choices: [(Setting, bool, &[Format]); 9] = [
+        let choices: [(Setting, bool, &[Format]); 11] = [
+            (Setting::CasePattern, reading.case_pattern.is_some(), &[Log]),
+            (Setting::Window, reading.window.is_some(), &[Log]),
             (Setting::InputColumn, names(Role::Input), &[Csv, Jsonl, Parquet]),
             (Setting::OutputColumn, names(Role::Output), &[Csv, Jsonl, Parquet]),
             (Setting::Delimiter, reading.delimiter.is_some(), &[Csv]),
@@ -128,7 +138,7 @@ impl ReadOptions {
             (Setting::SequenceColumn, names(Role::Sequence), &[Csv, Jsonl, Parquet]),
             (Setting::CountColumn, names(Role::Count), &[Csv, Jsonl, Parquet, Fasta]),
             (Setting::LabelColumn, names(Role::Label), &[Csv, Jsonl, Parquet, Fasta, Xes]),
-            (Setting::CaseColumn, names(Role::Case), &[Csv, Jsonl, Parquet, Xes]),
+            (Setting::CaseColumn, names(Role::Case), &[Csv, Jsonl, Parquet, Xes, Log]),
             (
                 Setting::Separator,
                 self.has_separator(),
@@ -148,7 +158,18 @@ impl ReadOptions {
         )?;
         let has_text = formats.iter().flatten().any(|&format| format != Parquet);
         refuse_given([(Setting::Encoding, reading.encoding.is_some() && !has_text)], &fault)?;
-        if is_any_of(&[Csv, Jsonl, Parquet, Xes]) { Ok(()) } else { self.check_without_events() }
+        let names_field = [Role::Symbol, Role::Time].map(|role| {
+            (
+                role.setting(),
+                names(role) && !is_any_of(&[Csv, Jsonl, Parquet, Xes]) && is_any_of(&[Log]),
+            )
+        });
+        refuse_given(names_field, &fault)?;
+        if is_any_of(&[Csv, Jsonl, Parquet, Xes, Log]) {
+            Ok(())
+        } else {
+            self.check_without_events()
+        }
     }
 
     /// Fails if the user has made a choice about whole strings. To be called if the input has none.

@@ -5,16 +5,37 @@ use std::path::PathBuf;
 
 use super::logs::events::EventLog;
 use super::logs::xes;
+use super::raw::RawLog;
 use super::source::{Bytes, Source};
 use super::strings::{counted, fasta, lines, pairs};
 use super::survey::Examples;
 use super::tables::{arrow, csv, jsonl, parquet};
 use super::{Format, ReadOptions, RecordBatch, detect, options};
 use crate::display::quoted;
-use crate::{Classes, Column, Columns, Record, Result};
+use crate::{Classes, Column, Columns, Place, Record, Result};
 
 /// Takes one string after another.
 pub type Sink<'a> = &'a mut dyn FnMut(Record<'_>) -> Result<()>;
+
+/// One event, passed on as soon as it has been read.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival<'a> {
+    /// Its line.
+    pub place: Place<'a>,
+    /// The id of its case. A line of a raw log may have none.
+    pub case: Option<&'a str>,
+    /// Its activity, or its template.
+    pub symbol: &'a str,
+    /// Whether it is a line of a raw log that fits none of the model's templates.
+    pub is_new_line: bool,
+    /// Its time, as in [`Record::times`].
+    pub seconds: Option<f64>,
+    /// Its text, if it comes from a raw log.
+    pub line: Option<&'a str>,
+}
+
+/// Takes one event after another.
+pub(super) type LiveSink<'a> = &'a mut dyn FnMut(Arrival<'_>) -> Result<()>;
 
 /// Passes strings of the caller's own to a sink.
 pub(super) type Producer<'a> = Box<dyn FnOnce(Sink<'_>) -> Result<()> + Send + 'a>;
@@ -50,6 +71,8 @@ pub(super) struct Destination<'a> {
     /// Takes the whole strings, and `log` the events.
     pub strings: Sink<'a>,
     pub log: &'a mut EventLog,
+    /// If there is one, it takes the events in place of `log`.
+    pub live: Option<LiveSink<'a>>,
 }
 
 /// What a reader has seen of a table.
@@ -95,7 +118,8 @@ impl Opened<'_> {
         }
     }
 
-    pub fn read(self, to: Destination<'_>) -> Result<Shape> {
+    /// `raw` has what the earlier files of a raw log have shown.
+    pub fn read(self, mut to: Destination<'_>, raw: &mut RawLog) -> Result<Shape> {
         let options = to.options;
         let drops_labels = options.reading.columns.label == Some(Column::Absent);
         let mut each = |record: Record<'_>| {
@@ -108,6 +132,7 @@ impl Opened<'_> {
             Self::Text(source, format) => match format {
                 Format::Csv => return csv::read(source, to),
                 Format::Jsonl => return jsonl::read(source, to),
+                Format::Log => raw.read(source, &mut to)?,
                 Format::Xes => xes::read(source, options, to.log)?,
                 Format::Lines | Format::Stamina => lines::read(source, format, each)?,
                 Format::Pairs => pairs::read(source, each)?,

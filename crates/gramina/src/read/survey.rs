@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::logs::Evidence;
+use super::raw::Census;
 use crate::Columns;
 
 /// What the columns of a table hold.
@@ -43,6 +44,7 @@ pub struct Survey {
     pub columns: Columns,
     pub(super) examples: Examples,
     pub(super) evidence: Evidence,
+    pub(super) census: Census,
 }
 
 impl Survey {
@@ -50,5 +52,6 @@ impl Survey {
     pub fn merge(&mut self, later: Self) {
         self.examples.merge(later.examples);
         self.evidence.merge(later.evidence);
+        self.census.merge(later.census);
     }
 }

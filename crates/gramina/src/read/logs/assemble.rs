@@ -1,5 +1,7 @@
 //! Turns the events of a log into strings, once it has them all.
 
+use std::borrow::Cow;
+
 use super::events::{EventLog, OUTPUT_JOINT, Timed};
 use super::evidence::{Evidence, TimeEvidence};
 use super::joining::{self, Case};
@@ -7,15 +9,29 @@ use super::time::{Scale, or_keep_file_order};
 use super::{direction, lifecycle};
 use crate::display::count;
 use crate::error::message;
+use crate::read::raw::Spool;
 use crate::read::summary::Summary;
 use crate::read::{Cases, Dates, Lifecycle, ReadOptions, Repeats, Rows};
-use crate::{EMPTY_STRING, Error, Record, Result, Setting, Text};
+use crate::{EMPTY_STRING, Error, Line, RawLines, Record, Result, Setting, Text};
 
 /// The cases of a log under one reading of its dates.
 struct Assembly<'a> {
     timed: Timed<'a>,
     cases: Vec<Case>,
     is_newest_first: bool,
+    log_span: Option<(f64, f64)>,
+}
+
+/// The lines of a case of a raw log.
+struct CaseLines<'a> {
+    spool: &'a Spool,
+    events: &'a [u32],
+}
+
+impl RawLines for CaseLines<'_> {
+    fn get(&self, index: usize) -> Option<Line> {
+        self.spool.get(*self.events.get(index)?).ok()
+    }
 }
 
 impl Assembly<'_> {
@@ -35,19 +51,20 @@ impl EventLog {
         pieces: Vec<Vec<u32>>,
         options: &ReadOptions,
         evidence: &Evidence,
+        spool: Option<&Spool>,
         summary: &mut Summary,
         mut each: impl FnMut(Record<'_>, Option<&str>) -> Result<()>,
     ) -> Result<()> {
         let possible = self.possible_orders(options, evidence);
         let assembly = self.assemble(pieces, &possible, options, evidence)?;
         if let [(order, times)] = possible[..]
-            && times.duration().is_some()
+            && times.is_ambiguous
         {
             summary.reading.found_dates = Some(order).filter(|_| options.reading.dates.is_none());
         }
         self.describe(&assembly, options, summary);
         let symbols = self.symbols(options, evidence, summary)?;
-        let Assembly { timed, cases, .. } = assembly;
+        let Assembly { timed, cases, log_span, .. } = assembly;
         let mut names = Vec::new();
         let mut outputs = Vec::new();
         let mut times = Vec::new();
@@ -56,7 +73,7 @@ impl EventLog {
             names.clear();
             outputs.clear();
             times.clear();
-            for event in case.events {
+            for &event in &case.events {
                 if let Some(symbol) = &symbols[timed.kind(event) as usize] {
                     match self.has_outputs.then(|| symbol.split_once(OUTPUT_JOINT)).flatten() {
                         Some((input, output)) => {
@@ -65,14 +82,18 @@ impl EventLog {
                         }
                         None => names.push(symbol),
                     }
-                    times.push(timed.moment(event).as_f64());
+                    times.push(timed.moment(event).in_seconds(piece.scale));
                 }
             }
             let id = self.id(case.piece);
+            let is_timed = piece.scale != Scale::Missing && !self.has_step_numbers;
+            let lines = spool.map(|spool| CaseLines { spool, events: &case.events });
             let record = Record {
                 id: id.as_deref(),
                 label: case.label.map(|label| self.labels.name(label)),
-                times: if piece.scale == Scale::Missing { &[] } else { &times },
+                times: if is_timed { &times } else { &[] },
+                log_span: log_span.filter(|_| is_timed),
+                lines: lines.as_ref().map(|lines| lines as &dyn RawLines),
                 output: (!outputs.is_empty()).then_some(Text::List(&outputs)),
                 ..Record::new(self.place(case.piece), Text::List(&names))
             };
@@ -164,6 +185,23 @@ impl EventLog {
         }
     }
 
+    fn lifecycle(&self, options: &ReadOptions) -> Lifecycle {
+        // Whoever names the column of the symbol has said what a symbol is.
+        let by_default = if self.is_symbol_named { Lifecycle::Ignore } else { Lifecycle::All };
+        options.pick(|reading| &reading.lifecycle).copied().unwrap_or(by_default)
+    }
+
+    /// The symbol of an event that is passed on at once, or `None` if it does not count.
+    pub fn live_symbol<'a>(
+        &self,
+        activity: &'a str,
+        phase: &str,
+        options: &ReadOptions,
+    ) -> Option<Cow<'a, str>> {
+        let phases = &options.learned().unwrap_or(&options.reading).phases;
+        lifecycle::symbol(activity, &phase.to_lowercase(), self.lifecycle(options), phases)
+    }
+
     /// The symbol of each kind of event, or `None` if it does not count.
     fn symbols(
         &self,
@@ -178,9 +216,7 @@ impl EventLog {
             return Err(Error::usage(message));
         }
         let chosen = options.pick(|reading| &reading.lifecycle).copied();
-        // Whoever names the column of the symbol has said what a symbol is.
-        let by_default = if self.is_symbol_named { Lifecycle::Ignore } else { Lifecycle::All };
-        let lifecycle = chosen.unwrap_or(by_default);
+        let lifecycle = self.lifecycle(options);
         let has_several = evidence.phases.values().any(|phases| phases.len() > 1);
         if has_several && chosen.is_none() && self.is_symbol_named && options.learned.is_none() {
             summary.notes.push(message![
@@ -192,7 +228,12 @@ impl EventLog {
             summary.reading.phases = lifecycle::unusual(&evidence.phases);
         }
         let phases = options.learned().map_or(&evidence.phases, |learned| &learned.phases);
-        let symbols = self.kinds.symbols(lifecycle, phases);
+        let mut symbols = self.kinds.symbols(lifecycle, phases);
+        for symbol in symbols.iter_mut().flatten() {
+            if let Some(renamed) = self.renamed.get(symbol) {
+                symbol.clone_from(renamed);
+            }
+        }
         let is_whole_log = options.learned.is_none() && options.survey.is_none();
         if is_whole_log && !symbols.is_empty() && symbols.iter().all(Option::is_none) {
             let remedy = Setting::Lifecycle.to(Lifecycle::All);
@@ -225,12 +266,13 @@ fn assemble_in_order<'a>(
         direction::sort(timed, events, rows[piece.file]);
         copies.remove(timed, events, piece.scale);
     }
-    let cases =
-        joining::join(timed, pieces, options.pick(|reading| &reading.cases).copied(), repeats)?;
+    let given_cases = options.pick(|reading| &reading.cases).copied().or(log.usual_cases);
+    let cases = joining::join(timed, pieces, given_cases, repeats)?;
     for case in &cases {
         check_order(timed, case, decimals_are_numbers, given_rows == Some(Rows::NewestFirst))?;
     }
-    Ok(Assembly { timed, cases, is_newest_first: rows.contains(&Rows::NewestFirst) })
+    let is_newest_first = rows.contains(&Rows::NewestFirst);
+    Ok(Assembly { timed, cases, is_newest_first, log_span: evidence.span })
 }
 
 /// Fails if the events of a case may be in the wrong order, because their timestamps leave something

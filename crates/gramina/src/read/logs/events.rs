@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
+
 use super::lifecycle::Kinds;
 use super::time::{Moment, Scale, When, or_keep_file_order};
 use super::timeline::Timeline;
@@ -13,7 +15,7 @@ use crate::data::interner::Interner;
 use crate::data::sample::MAX_EVENTS;
 use crate::display::quoted;
 use crate::error::message;
-use crate::read::Dates;
+use crate::read::{Cases, Dates};
 use crate::{Error, Place, Result, Setting};
 
 /// Between the parts of a case id that comes from several columns. No id has this character.
@@ -78,6 +80,12 @@ pub(crate) struct EventLog {
     /// Whether the user has named the column of the activity.
     pub is_symbol_named: bool,
     pub has_outputs: bool,
+    /// Whether the times only number the events, and so say nothing of durations.
+    pub has_step_numbers: bool,
+    /// What an id in several files means unless the user says otherwise, if the format shows that.
+    pub usual_cases: Option<Cases>,
+    /// The symbols of the activities that are not symbols themselves, as the shapes of raw lines are not.
+    pub renamed: FxHashMap<String, String>,
 }
 
 impl EventLog {

@@ -27,8 +27,10 @@ pub(crate) struct Evidence {
 pub(super) struct TimeEvidence {
     pub directions: Directions,
     pub twins: Twins,
-    /// The first and the last second of the dates, if they can be read in several ways.
-    span: Option<(i64, i64)>,
+    /// The first and the last time on a clock that the cases share.
+    pub span: Option<(f64, f64)>,
+    /// Whether the dates can be read in several ways.
+    pub is_ambiguous: bool,
 }
 
 impl TimeEvidence {
@@ -39,25 +41,29 @@ impl TimeEvidence {
             directions.add(piece.file, twins.add(timed, events, piece.scale));
         }
         directions.finish(timed, pieces, is_part);
-        let is_dated = |piece: u32| timed.log.pieces[piece as usize].scale.is_date();
-        let dated = (0..).zip(&timed.log.events).filter(|(_, event)| is_dated(event.piece));
-        let seconds = dated.map(|(event, _)| timed.moment(event).seconds);
-        let span =
-            timed.log.timeline.is_ambiguous().then(|| seconds.clone().min().zip(seconds.max()));
-        Self { directions, twins, span: span.flatten() }
+        let scale = |piece: u32| timed.log.pieces[piece as usize].scale;
+        let times = (0..)
+            .zip(&timed.log.events)
+            .filter_map(|(index, event)| timed.moment(index).on_clock(scale(event.piece)));
+        let span = times.map(|time| (time, time)).reduce(hull);
+        Self { directions, twins, span, is_ambiguous: timed.log.timeline.is_ambiguous() }
     }
 
     fn merge(&mut self, other: &Self) {
         self.directions.merge(&other.directions);
         self.twins.merge(&other.twins);
-        self.span =
-            self.span.into_iter().chain(other.span).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        self.span = self.span.into_iter().chain(other.span).reduce(hull);
+        self.is_ambiguous |= other.is_ambiguous;
     }
 
-    /// The seconds that the dates span, if they can be read in several ways.
-    pub fn duration(&self) -> Option<i64> {
+    /// The seconds that the log spans.
+    pub fn duration(&self) -> Option<f64> {
         self.span.map(|(first, last)| last - first)
     }
+}
+
+fn hull(a: (f64, f64), b: (f64, f64)) -> (f64, f64) {
+    (a.0.min(b.0), a.1.max(b.1))
 }
 
 impl Evidence {

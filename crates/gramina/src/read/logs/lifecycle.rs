@@ -3,6 +3,7 @@
 //! An activity that has one phase keeps its name. One that has several gets a symbol for each, since
 //! a start and a completion would otherwise look like doing it twice.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::events::JOINT;
@@ -59,21 +60,31 @@ impl Kinds {
         phases
     }
 
-    /// The symbol of each kind, or `None` if its events do not count. An activity that `phases`
-    /// lacks is taken to have only been completed.
+    /// The [`symbol`] of each kind.
     pub fn symbols(&self, lifecycle: Lifecycle, phases: &Phases) -> Vec<Option<String>> {
-        let symbol = |(activity, phase): (&str, &str)| {
-            let is_only_phase = match phases.get(activity) {
-                Some(all) => all.len() == 1 && all.contains(phase),
-                None => phase == COMPLETE,
-            };
-            match lifecycle {
-                Lifecycle::All if !is_only_phase => Some(format!("{activity}{JOINT}{phase}")),
-                Lifecycle::Complete if phase != COMPLETE => None,
-                Lifecycle::All | Lifecycle::Complete | Lifecycle::Ignore => Some(activity.into()),
-            }
-        };
-        self.pairs().map(symbol).collect()
+        self.pairs()
+            .map(|(activity, phase)| symbol(activity, phase, lifecycle, phases).map(String::from))
+            .collect()
+    }
+}
+
+/// The symbol of an event, or `None` if it does not count. `phase` is in lower case. An activity that
+/// `phases` lacks is taken to have only been completed.
+pub(super) fn symbol<'a>(
+    activity: &'a str,
+    phase: &str,
+    lifecycle: Lifecycle,
+    phases: &Phases,
+) -> Option<Cow<'a, str>> {
+    let phase = if phase.is_empty() { COMPLETE } else { phase };
+    let is_only_phase = match phases.get(activity) {
+        Some(all) => all.len() == 1 && all.contains(phase),
+        None => phase == COMPLETE,
+    };
+    match lifecycle {
+        Lifecycle::All if !is_only_phase => Some(format!("{activity}{JOINT}{phase}").into()),
+        Lifecycle::Complete if phase != COMPLETE => None,
+        Lifecycle::All | Lifecycle::Complete | Lifecycle::Ignore => Some(activity.into()),
     }
 }
 

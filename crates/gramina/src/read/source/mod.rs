@@ -90,7 +90,7 @@ impl Source {
 
     /// Calls `each` on every line that is not blank, cleaned. A line ends in LF, CR or CRLF.
     pub fn lines(self, mut each: impl FnMut(Place<'_>, &str) -> Result<()>) -> Result<()> {
-        self.scan_lines(|place, raw, is_ascii| {
+        self.scan_lines(Damage::Refuse, |place, raw, is_ascii| {
             let content = if is_ascii { Cow::Borrowed(trim(raw)) } else { clean(raw) };
             if content.is_empty() { Ok(()) } else { each(place, &content) }
         })
@@ -98,12 +98,18 @@ impl Source {
 
     /// Calls `each` on every line as it is.
     pub fn raw_lines(self, mut each: impl FnMut(Place<'_>, &str) -> Result<()>) -> Result<()> {
-        self.scan_lines(|place, raw, _| each(place, raw))
+        self.scan_lines(Damage::Refuse, |place, raw, _| each(place, raw))
+    }
+
+    /// As [`Self::raw_lines`], for a log, in which a program may have quoted any bytes.
+    pub fn log_lines(self, mut each: impl FnMut(Place<'_>, &str) -> Result<()>) -> Result<()> {
+        self.scan_lines(Damage::Replace, |place, raw, _| each(place, raw))
     }
 
     /// Calls `each` on every line, and says whether it is sure to be ASCII.
     fn scan_lines(
         mut self,
+        damage: Damage,
         mut each: impl FnMut(Place<'_>, &str, bool) -> Result<()>,
     ) -> Result<()> {
         let mut line = 1;
@@ -111,11 +117,14 @@ impl Source {
         loop {
             let Chunk { end, is_last } = self.next_chunk()?;
             // The encoding is checked once for the chunk, which is faster than for each line.
-            let text = valid_prefix(&self.buffer[..end]);
-            let is_valid = text.len() == end;
+            let mut text = Cow::Borrowed(valid_prefix(&self.buffer[..end]));
+            let is_valid = text.len() == end || damage == Damage::Replace;
+            if is_valid && text.len() < end {
+                text = String::from_utf8_lossy(&self.buffer[..end]);
+            }
             let is_ascii = text.is_ascii();
             let line_ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
-            let end_of_file = (is_valid && is_last).then_some(end);
+            let end_of_file = (is_valid && is_last).then_some(text.len());
             let mut start = 0;
             for stop in line_ends.chain(end_of_file) {
                 let raw = &text[start..stop];
@@ -176,6 +185,13 @@ impl Source {
         self.is_paused = read.map_err(Error::io(format_args!("cannot read {name}")))?;
         Ok(self.buffer.len() - length_before)
     }
+}
+
+/// What becomes of bytes that are not text.
+#[derive(Clone, Copy, PartialEq)]
+enum Damage {
+    Refuse,
+    Replace,
 }
 
 /// The part of the buffer that holds whole lines.

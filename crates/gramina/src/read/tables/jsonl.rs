@@ -82,6 +82,27 @@ fn flatten<'a>(
     Ok(())
 }
 
+/// The name and the text of each field of an `object`. `None` if it is not one.
+pub(crate) fn texts(object: &str) -> Option<Vec<(Cow<'_, str>, Cow<'_, str>)>> {
+    let mut fields = Vec::new();
+    flatten("", object, 0, &mut fields).ok()?;
+    Some(fields.into_iter().filter_map(|(name, value)| Some((name, text_of(value)?))).collect())
+}
+
+/// A value as text, unless it is a list or an object. `null` is empty.
+fn text_of(value: &RawValue) -> Option<Cow<'_, str>> {
+    let raw = value.get();
+    if raw == "null" {
+        Some("".into())
+    } else if raw.starts_with(['{', '[']) {
+        None
+    } else if raw.contains('\\') {
+        serde_json::from_str::<String>(raw).ok().map(Cow::Owned)
+    } else {
+        Some(raw.trim_matches('"').into())
+    }
+}
+
 /// Lists the fields of an object. A map would sort them, and copy their names.
 struct FieldsVisitor;
 
@@ -165,20 +186,10 @@ impl<'a> Object<'a> {
         self.values.iter().rfind(|&&(at, _)| at == column).map(|&(_, value)| value)
     }
 
-    /// A value as text. `null` is empty, and a list or an object is an error.
     fn text(&self, value: &'a RawValue) -> Result<Cow<'a, str>> {
-        let raw = value.get();
-        let not_text = || self.place.error(format!("{} is not a text or a number", quoted(raw)));
-        if raw == "null" {
-            Ok("".into())
-        } else if raw.starts_with(['{', '[']) {
-            Err(not_text())
-        } else if raw.contains('\\') {
-            let unescaped: String = serde_json::from_str(raw).map_err(|_| not_text())?;
-            Ok(unescaped.into())
-        } else {
-            Ok(raw.trim_matches('"').into())
-        }
+        text_of(value).ok_or_else(|| {
+            self.place.error(format!("{} is not a text or a number", quoted(value.get())))
+        })
     }
 }
 

@@ -15,4 +15,5 @@ mod rows;
 mod table;
 
 pub(super) use self::layout::refuse_row_numbers;
+pub(super) use self::names::has_usual_layout;
 pub(super) use self::rows::parse_count;

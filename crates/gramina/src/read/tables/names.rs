@@ -141,3 +141,11 @@ pub(super) fn known_count(options: &ReadOptions, names: &[String]) -> usize {
         |at: &usize| given_at.contains(at) || roles.iter().any(|&role| is_usual(role, &keys[*at]));
     (0..names.len()).filter(is_known).count()
 }
+
+/// Whether columns with these `names` have a sequence, or a case and an activity, by their usual names.
+pub(crate) fn has_usual_layout(options: &ReadOptions, names: &[String]) -> bool {
+    let has =
+        |role| names.iter().any(|name| usual(role).iter().any(|group| group.contains(&key(name))));
+    let has_case = has(Role::Case) || options.reading.columns.named(Role::Case).is_some();
+    (has_case && has(Role::Symbol)) || names.iter().any(|name| name == "sequence")
+}

@@ -9,7 +9,7 @@ use crate::error::message;
 use crate::read::clean;
 use crate::read::logs::events::{Event, ID_JOINT, JOINT};
 use crate::read::logs::time::{TimeParser, Timestamp, When};
-use crate::read::part::Destination;
+use crate::read::part::{Arrival, Destination};
 use crate::{Error, Place, Record, Result, Setting, Text};
 
 /// One row of a table. Its cells are decoded only on demand, since most columns are not used.
@@ -57,6 +57,22 @@ impl<'a, R: Row> Cells<'a, R> {
         // NULL and the like are real answers in protocols, so they stand.
         let output = layout.output.map(|column| self.row.cell(column)).transpose()?;
         let output = output.as_deref().map(without_zero_decimal);
+        if let Some(live) = &mut to.live {
+            let Some(symbol) = to.log.live_symbol(&activity, &phase, to.options) else {
+                return Ok(());
+            };
+            let seconds =
+                when.timestamp.seconds(to.options.dates()).filter(|_| !to.log.has_step_numbers);
+            let case = Some(&*case);
+            return live(Arrival {
+                place,
+                case,
+                symbol: &symbol,
+                is_new_line: false,
+                seconds,
+                line: None,
+            });
+        }
         let piece = to.log.case(place.line, &case, when.timestamp.scale);
         if let Some(label) = self.label(layout)? {
             to.log.label(place, piece, without_zero_decimal(&label))?;

@@ -155,6 +155,8 @@ impl<'a> Table<'a> {
         }
         if layout.has_events() {
             to.log.is_symbol_named |= given.named(Role::Symbol).is_some();
+            to.log.has_step_numbers |=
+                matches!(layout.time[..], [only] if names::STEP_NUMBER.contains(&keys[only]));
         }
         self.layout = Some(layout);
         self.is_stale = false;

@@ -63,6 +63,40 @@ impl Moment {
         self.seconds as f64 + f64::from(self.nanos) / f64::from(NANOS_PER_SECOND)
     }
 
+    pub fn from_seconds(seconds: f64) -> Self {
+        let whole = seconds.floor();
+        let nanos = (seconds - whole) * f64::from(NANOS_PER_SECOND);
+        Self { seconds: whole as i64, nanos: nanos as u32 }
+    }
+
+    pub fn later(self, seconds: i64) -> Self {
+        Self { seconds: self.seconds + seconds, ..self }
+    }
+
+    /// The units in a second, if it could be a recent time since 1970, in seconds or in a thousandth,
+    /// millionth or billionth of one.
+    fn epoch_unit(self) -> Option<i64> {
+        const YEARS_1995_TO_2049: std::ops::Range<i64> = 800_000_000..2_500_000_000;
+        let mut units = [0, 3, 6, 9].into_iter().map(|zeros| 10_i64.pow(zeros));
+        units.find(|unit| YEARS_1995_TO_2049.contains(&(self.seconds / unit)))
+    }
+
+    /// Its seconds, if it is on a clock. A small number may well count from the start of its case.
+    #[inline]
+    pub fn on_clock(self, scale: Scale) -> Option<f64> {
+        match scale {
+            Scale::Missing => None,
+            Scale::Number => Some(self.as_f64() / self.epoch_unit()? as f64),
+            Scale::Clock | Scale::Yearless | Scale::Local | Scale::Zoned => Some(self.as_f64()),
+        }
+    }
+
+    /// Its seconds. A number whose unit does not show is taken for seconds.
+    #[inline]
+    pub fn in_seconds(self, scale: Scale) -> f64 {
+        self.on_clock(scale).unwrap_or(self.as_f64())
+    }
+
     /// A whole or decimal number, with a point or a comma.
     fn from_number(text: &str) -> Option<Self> {
         // A float would lose the last digits of a long whole number.
@@ -74,12 +108,7 @@ impl Moment {
             return None;
         }
         let value: f64 = text.replace(',', ".").parse().ok()?;
-        if !value.is_finite() {
-            return None;
-        }
-        let whole = value.floor();
-        let nanos = (value - whole) * f64::from(NANOS_PER_SECOND);
-        Some(Self { seconds: whole as i64, nanos: nanos as u32 })
+        value.is_finite().then(|| Self::from_seconds(value))
     }
 
     /// Its first two decimals, rounded. They are the month if 25.03 is really a date.
@@ -108,6 +137,8 @@ pub(crate) enum Scale {
 
 /// How a [`Scale`] starts over, as times of day do at midnight.
 pub(crate) struct Cycle {
+    /// The seconds in one round.
+    pub length: i64,
     /// A case that spans more seconds than this may really be a short one that passes the restart.
     pub max_safe_span: i64,
     /// When it starts over, in words.
@@ -129,11 +160,13 @@ impl Scale {
     pub fn cycle(self) -> Option<Cycle> {
         match self {
             Self::Clock => Some(Cycle {
+                length: SECONDS_PER_DAY,
                 max_safe_span: SECONDS_PER_DAY / 2,
                 restart: "midnight",
                 missing: "dates",
             }),
             Self::Yearless => Some(Cycle {
+                length: 366 * SECONDS_PER_DAY,
                 max_safe_span: 90 * SECONDS_PER_DAY,
                 restart: "the new year",
                 missing: "years",
@@ -164,12 +197,17 @@ impl Timestamp {
         self.scale == Scale::Number
     }
 
-    /// Whether it could be a recent time since 1970, in seconds or in a thousandth, millionth or
-    /// billionth of one.
+    /// Whether it could be a recent time since 1970.
     pub fn may_be_epoch(&self) -> bool {
-        const YEARS_1995_TO_2049: std::ops::Range<i64> = 800_000_000..2_500_000_000;
-        let number = self.unambiguous().filter(|_| self.is_number()).unwrap_or_default().seconds;
-        [0, 3, 6, 9].iter().any(|&zeros| YEARS_1995_TO_2049.contains(&(number / 10_i64.pow(zeros))))
+        self.is_number() && self.unambiguous().and_then(Moment::epoch_unit).is_some()
+    }
+
+    /// Its seconds if dates have this `order` or, failing that, the first order in which it exists.
+    #[inline]
+    pub fn seconds(&self, order: Option<Dates>) -> Option<f64> {
+        let in_order = order.and_then(|order| self.reading(order));
+        let moment = in_order.or_else(|| self.readings.into_iter().flatten().next())?;
+        (self.scale != Scale::Missing).then(|| moment.in_seconds(self.scale))
     }
 
     /// Whether it is a date that does not say the time of day.

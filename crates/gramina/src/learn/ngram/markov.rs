@@ -88,7 +88,7 @@ impl Learner for MarkovPdfaLearner {
         let folds = tuning_folds(sample, control);
         let automata: Vec<_> = folds.iter().map(|fold| counts_of(&fold.train)).collect();
         let kinds = [self.smoothing.unwrap_or_default()];
-        let smoothing = smoothing::fit(&kinds, sample, &folds, &automata);
+        let smoothing = smoothing::fit(&kinds, None, sample, &folds, &automata);
         let pdfa = counts_of(sample).with_smoothing(smoothing);
         let calibration = calibrate(sample, &folds, control, |fold| recount::without(&pdfa, fold));
         Ok((pdfa, NgramRecord { calibration, ..record }))

@@ -4,8 +4,9 @@
 
 use super::merging::MAX_READABLE_STATES;
 use super::tuning::{TUNING_SHARE, Tuner};
-use super::{PdfaRecord, alergia, mdi};
+use super::{PdfaRecord, Plan, alergia, mdi};
 use crate::learn::learner::setters;
+use crate::learn::ngram::choose_k;
 use crate::learn::select::held_out::{calibrate, thin, thorough_folds, tuning_folds};
 use crate::learn::smoothing::recount;
 use crate::learn::{Learner, LearnsFrom, SmoothingKind};
@@ -48,23 +49,29 @@ impl PdfaLearner {
         smoothing: SmoothingKind,
     }
 
-    /// The automaton, with no calibration.
+    /// The automaton, with no calibration. If it `has_rival`, it must predict as well as a Markov chain.
     pub(in crate::learn) fn train_uncalibrated(
         self,
         all: &Sample,
+        has_rival: bool,
         control: &Control,
     ) -> (Pdfa, PdfaRecord) {
         let sample = &thin(all, MAX_STRUCTURE_EVENTS, control);
         let folds = tuning_folds(sample, control);
         let tuning = control.share(TUNING_SHARE);
         let mut tuner = Tuner::new(sample, &folds, MAX_READABLE_STATES);
-        if let Some(states) = tuner.try_evidence(&tuning.share(EVIDENCE_SHARE)) {
+        let choose_rival =
+            || (has_rival && !folds.is_empty()).then(|| choose_k(None, sample, &tuning.quiet()).k);
+        let (states, rival_k) =
+            rayon::join(|| tuner.try_evidence(&tuning.share(EVIDENCE_SHARE)), choose_rival);
+        if let Some(states) = states {
             tuner.max_states = MAX_READABLE_STATES.min(SIZE_FACTOR * states + SIZE_MARGIN);
         }
         tuner.try_levels(&mdi::TEST, &tuning.share(MDI_SHARE));
         tuner.try_levels(&alergia::TEST, &tuning);
         let kinds = if self.smoothing.is_some() { self.smoothing.as_slice() } else { &SMOOTHINGS };
-        tuner.into_plan(&mdi::TEST).carry_out(sample, all, &folds, kinds, control)
+        Plan { rival_k, ..tuner.into_plan(&mdi::TEST) }
+            .carry_out(sample, all, &folds, kinds, control)
     }
 }
 
@@ -76,7 +83,7 @@ impl Learner for PdfaLearner {
     const LEARNS_FROM: LearnsFrom = LearnsFrom::PositiveStrings;
 
     fn train(&self, sample: &Sample, control: &Control) -> Result<(Pdfa, PdfaRecord)> {
-        let (pdfa, mut record) = self.train_uncalibrated(sample, control);
+        let (pdfa, mut record) = self.train_uncalibrated(sample, self.smoothing.is_none(), control);
         let folds = thorough_folds(sample, control);
         record.calibration =
             calibrate(sample, &folds, control, |fold| recount::without(&pdfa, fold));

@@ -55,11 +55,13 @@ struct Plan {
     /// What the merging makes of each fold, if tuning has found that already.
     fold_automata: Option<Vec<Pdfa>>,
     candidates: Vec<Candidate>,
+    /// The k of a Markov chain that the result must do no worse than.
+    rival_k: Option<usize>,
 }
 
 impl Plan {
     fn untuned(merging: Merging) -> Self {
-        Self { merging, fold_automata: None, candidates: Vec::new() }
+        Self { merging, fold_automata: None, candidates: Vec::new(), rival_k: None }
     }
 
     /// Finds the states from `sample`, whose `folds` these are, and fits the best of `kinds` of
@@ -72,14 +74,14 @@ impl Plan {
         kinds: &[SmoothingKind],
         control: &Control,
     ) -> (Pdfa, PdfaRecord) {
-        let Self { merging, fold_automata, candidates } = self;
+        let Self { merging, fold_automata, candidates, rival_k } = self;
         let fit_smoothing = || {
             if kinds == [SmoothingKind::None] {
                 return Smoothing::None;
             }
             let merge_fold = |fold: &Fold| merging.run(&fold.train, &control.quiet()).pdfa;
             let automata = fold_automata.unwrap_or_else(|| folds.iter().map(merge_fold).collect());
-            smoothing::fit(kinds, all, folds, &automata)
+            smoothing::fit(kinds, rival_k, all, folds, &automata)
         };
         let (smoothing, merged) = rayon::join(fit_smoothing, || merging.run(sample, control));
         let mut pdfa = merged.pdfa;

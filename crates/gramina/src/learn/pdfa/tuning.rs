@@ -121,7 +121,7 @@ impl<'a> Tuner<'a> {
             Some((test, level)) => at_level(test, level),
             None => Merging::Evidence(automata[0].clone().into()),
         };
-        Plan { merging, fold_automata: Some(automata), candidates: self.tried }
+        Plan { merging, fold_automata: Some(automata), candidates: self.tried, rival_k: None }
     }
 
     /// Tries two levels side by side, and returns the bits of the second, if it could be tried.

@@ -8,12 +8,14 @@ mod events;
 pub(super) mod kneser_ney;
 pub(super) mod recount;
 
+use rayon::prelude::*;
+
 pub(super) use self::events::HeldOutEvents;
 use self::events::logistic;
 use self::kneser_ney::Grams;
 use super::select::Fold;
 use super::select::compass::minimise;
-use super::select::held_out::{bits_per_event, every_nth};
+use super::select::held_out::{self, bits_per_event, every_nth};
 use crate::Sample;
 use crate::model::{BackOff, Distribution, Edits, Pdfa, Smoothing};
 
@@ -22,6 +24,9 @@ const MAX_K: usize = 6;
 /// A longer n-gram or a less usual kind makes the model larger or slower, so it must save this many
 /// bits an event.
 const WORTHWHILE_BITS: f64 = 0.015;
+/// What a Markov chain gets of the probability, if the automaton adds little to it.
+const CHAIN_SHARE: f64 = 0.9;
+
 /// The pseudo-counts of a state under additive smoothing sum to between e⁻⁶ and e⁶.
 const ADDITIVE_BOUND: f64 = 6.0;
 /// The transitions that one trial of edit rates may follow: all of them for each held-out event.
@@ -56,9 +61,10 @@ struct Fitted {
 }
 
 /// The best of `kinds` for `sample`, given an automaton learned from each of its `folds`. The first
-/// kind stands unless another is clearly better.
+/// kind stands unless another is clearly better. The result is no worse than the Markov chain of `rival_k`.
 pub(super) fn fit(
     kinds: &[SmoothingKind],
+    rival_k: Option<usize>,
     sample: &Sample,
     folds: &[Fold],
     automata: &[Pdfa],
@@ -77,7 +83,40 @@ pub(super) fn fit(
             best = Some(fitted);
         }
     }
-    best.map_or(Smoothing::None, |best| best.smoothing)
+    match (best, rival_k) {
+        (Some(best), Some(k)) => or_chain(k, best, sample, folds, automata).smoothing,
+        (Some(best), None) => best.smoothing,
+        (None, _) => Smoothing::None,
+    }
+}
+
+/// `fitted`, unless the Markov chain of this `k` predicts the held-out strings better by itself. Then it is
+/// a back-off to that chain, which gets most of the probability.
+fn or_chain(
+    k: usize,
+    fitted: Fitted,
+    sample: &Sample,
+    folds: &[Fold],
+    automata: &[Pdfa],
+) -> Fitted {
+    let chains: Vec<_> = folds.par_iter().map(|fold| Grams::new(&fold.train).chain(k)).collect();
+    let chain_bits = bits_per_event(folds, chains.iter().map(|chain| chain as &dyn Distribution));
+    if chain_bits > fitted.bits - held_out::WORTHWHILE_BITS {
+        return fitted;
+    }
+    let mut events = HeldOutEvents::default();
+    for ((fold, pdfa), chain) in folds.iter().zip(automata).zip(&chains) {
+        events.add(pdfa, Some(chain), &fold.held_out);
+    }
+    let (mut weights, bits) = events.fit_back_off();
+    // The automaton was picked by these very strings, so a slight gain from it may be luck.
+    if bits > chain_bits - WORTHWHILE_BITS {
+        weights.share = CHAIN_SHARE;
+    }
+    Fitted {
+        smoothing: Smoothing::BackOff { weights, chain: Grams::new(sample).chain(k).into() },
+        bits,
+    }
 }
 
 /// Additive smoothing is back-off to the uniform distribution, with only a strength to fit.

@@ -88,7 +88,7 @@ impl Learner for MixtureLearner {
         };
 
         let merging = quiet.share(SIMPLE_MODEL_SHARE);
-        let pdfa_of = |sample| PdfaLearner::default().train_uncalibrated(sample, &merging).0;
+        let pdfa_of = |sample| PdfaLearner::default().train_uncalibrated(sample, false, &merging).0;
         let (blind_pdfa, pdfa) = rayon::join(|| pdfa_of(&fold.train), || pdfa_of(sample));
         let trainer = PartTrainer { sample, fold: &fold, start: &blind_pdfa, control: quiet };
         let mut parts = vec![

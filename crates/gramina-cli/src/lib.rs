@@ -54,10 +54,14 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 /// Shows an error, and returns its exit status.
 fn report(error: &Error) -> u8 {
-    // The reader of the output has all that it wants, as `head` does.
-    if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) {
+    if is_closed_pipe(error) {
         return SUCCESS;
     }
     show::status(format_args!("error: {}", show::spelled(error)));
     if error.kind() == ErrorKind::Usage { WRONG_USAGE } else { FAILURE }
+}
+
+/// Whether the reader of the output has all that it wants, as `head` does.
+fn is_closed_pipe(error: &Error) -> bool {
+    error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe)
 }

@@ -1,11 +1,11 @@
 //! What detection finds, in the plain types from which Python makes its records.
 
 use gramina::apply::{Detector, Event, Finding};
-use gramina::{Place, Record, Symbol, Text};
+use gramina::{Line, Place, Record, Symbol, Text};
 use pyo3::exceptions::PyIndexError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyString};
+use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple};
 use rustc_hash::FxHashMap;
 
 use crate::error::raise;
@@ -15,7 +15,7 @@ use crate::model::Model;
 pub type Events = Vec<(Option<String>, f64)>;
 
 /// The fields of each finding, as the `__dict__` of Python's record. `expected` is left out where it is
-/// empty, and so has yet to be worked out.
+/// empty, and so has yet to be worked out. So are the fields that have their defaults.
 pub fn fields<'py>(
     py: Python<'py>,
     findings: Vec<Finding<'_>>,
@@ -25,7 +25,7 @@ pub fn fields<'py>(
     let mut text =
         |text: String| texts.entry(text).or_insert_with_key(|text| PyString::new(py, text)).clone();
     let mut all = Vec::with_capacity(findings.len());
-    for Finding { id, line, score, symbol, event, expected } in findings {
+    for Finding { id, line, score, symbol, event, expected, repair, lines } in findings {
         let fields = PyDict::new(py);
         match id {
             Some(id) => fields.set_item(intern!(py, "id"), id)?,
@@ -40,6 +40,23 @@ pub fn fields<'py>(
         }
         fields.set_item(intern!(py, "reason"), text(score.reason.to_string()))?;
         fields.set_item(intern!(py, "symbol"), symbol.map(&mut text))?;
+        if score.open {
+            fields.set_item(intern!(py, "open"), true)?;
+        }
+        if let Some(delay) = score.delay {
+            fields.set_item(intern!(py, "seconds"), delay.seconds)?;
+            fields.set_item(intern!(py, "usual_seconds"), delay.usual_seconds)?;
+        }
+        if score.anomalous {
+            let edits = repair
+                .into_iter()
+                .map(|edit| (edit.deviation.to_string(), edit.position + 1, edit.symbol));
+            fields.set_item(intern!(py, "repair"), PyTuple::new(py, edits)?)?;
+            fields.set_item(
+                intern!(py, "lines"),
+                PyTuple::new(py, lines.into_iter().map(|line| (line.number, line.text)))?,
+            )?;
+        }
         all.push(fields);
     }
     Ok(all)
@@ -68,10 +85,19 @@ pub struct Kept {
     string: Vec<Symbol>,
     /// The names of its symbols, if the model does not know them all.
     own_names: Option<Vec<String>>,
+    times: Vec<f64>,
+    log_span: Option<(f64, f64)>,
+    /// The lines that its finding shows. They cannot be fetched later.
+    lines: Vec<Line>,
 }
 
 impl Kept {
-    pub fn new(model: &gramina::Model, record: Record<'_>, string: &[Symbol]) -> Self {
+    pub fn new(
+        model: &gramina::Model,
+        detector: &Detector<'_>,
+        record: Record<'_>,
+        string: &[Symbol],
+    ) -> Self {
         let names = || model.alphabet.split(record.text, model.split).into_iter().map(String::from);
         let own_names = string.contains(&model.alphabet.unknown()).then(|| names().collect());
         Self {
@@ -79,6 +105,11 @@ impl Kept {
             line: record.place.line,
             string: string.to_vec(),
             own_names,
+            times: record.times.to_vec(),
+            log_span: record.log_span,
+            lines: record
+                .lines
+                .map_or(Vec::new(), |_| detector.score_record(record, string).lines_of(record)),
         }
     }
 
@@ -94,11 +125,12 @@ impl Kept {
             None => self.string.iter().map(|&symbol| model.alphabet.name(symbol)).collect(),
         };
         let record = Record::new(Place { file: "", line: self.line }, Text::List(&names));
-        let score = detector.score(&self.string);
+        let record = Record { times: &self.times, log_span: self.log_span, ..record };
+        let score = detector.score_record(record, &self.string);
         let describe = if score.anomalous { Detector::finding } else { Detector::brief_finding };
         let finding = describe(detector, record, &self.string, score);
         self.string.truncate(score.position);
-        (Finding { id: self.id, ..finding }, self.string)
+        (Finding { id: self.id, lines: self.lines, ..finding }, self.string)
     }
 }
 

@@ -4,6 +4,7 @@
 mod error;
 mod findings;
 mod learning;
+mod logs;
 mod memory;
 mod model;
 mod options;
@@ -26,8 +27,9 @@ mod _native {
         command,
         findings::Expectations,
         learning::{classes, combine, learn, outliers, query, query_sample, query_target},
+        logs::{Follower, diff},
         model::Model,
-        strings::{Strings, merge_surveys},
+        strings::{Strings, is_raw_log, merge_surveys, merge_tallies},
         system::query_mealy,
         work::Effort,
     };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gramina::apply::{Detector, Encoder, Evaluator, Sampler, Trace};
+use gramina::apply::{Detector, Encoder, Evaluator, Forecaster, Sampler, Trace};
 use gramina::learn::Incremental;
 use gramina::present::View;
 use gramina::present::{json, text};
@@ -60,6 +60,11 @@ impl Model {
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
         py.detach(|| gramina::Model::load(&path)).map(Self).map_err(raise)
+    }
+
+    #[staticmethod]
+    fn load_if_model(py: Python<'_>, path: PathBuf) -> PyResult<Option<Self>> {
+        Ok(py.detach(|| gramina::Model::load_if_model(&path)).map_err(raise)?.map(Self))
     }
 
     #[staticmethod]
@@ -168,6 +173,23 @@ impl Model {
         Ok(rows)
     }
 
+    /// For each string, the seconds that it has left, and the two ends of their interval.
+    fn remaining(&self, py: Python<'_>, strings: &Strings) -> PyResult<Vec<(f64, f64, f64)>> {
+        let forecaster = Forecaster::new(&self.0).map_err(raise)?;
+        let mut rows = Vec::new();
+        self.encode_each(py, strings, |_, string| {
+            let left = forecaster.remaining(string);
+            rows.push((left.seconds, left.low, left.high));
+            Ok(())
+        })?;
+        Ok(rows)
+    }
+
+    /// Whether it was learned from a raw log.
+    fn has_templates(&self) -> bool {
+        self.0.training.reading.templates.is_some()
+    }
+
     fn outputs(&self, py: Python<'_>, strings: &Strings) -> PyResult<Vec<Option<Vec<&str>>>> {
         self.0.transducer().map_err(raise)?;
         let mut rows = Vec::new();
@@ -201,7 +223,7 @@ impl Model {
         let detector = run(py, |_| Detector::new(&model.0, false_alarms))?;
         let mut kept = Vec::new();
         model.encode_each(py, strings, |record, string| {
-            kept.push(Kept::new(&model.0, record, string));
+            kept.push(Kept::new(&model.0, &detector, record, string));
             Ok(())
         })?;
         let (findings, prefixes) = run(py, |control| {
@@ -220,7 +242,7 @@ impl Model {
         let detector = run(py, |_| Detector::new(&self.0, None))?.for_training_strings();
         let mut findings = Vec::new();
         self.encode_each(py, strings, |record, string| {
-            let score = detector.score(string);
+            let score = detector.score_record(record, string);
             if score.set_aside {
                 findings.push(detector.finding(record, string, score));
             }

@@ -1,17 +1,19 @@
 //! Strings from Python, wherever they are: in memory, in files, or in tables.
 
-use std::collections::BTreeMap;
 use std::io::Cursor;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use arrow_array::ffi_stream::RecordBatchStreamReader;
 use arrow_pyarrow::FromPyArrow;
-use gramina::read::{Input, ReadOptions, RecordBatch, Sink, Summary, Survey};
-use gramina::{Control, Error, Record, Result, Split, Text};
+use gramina::read::{
+    Format, Input, ReadOptions, RecordBatch, Sink, Summary, Survey, TemplateList, is_text_log,
+};
+use gramina::{Control, Error, Record, Result, Split, Tally, Text};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::error::{DataError, notes};
 use crate::memory::InMemory;
@@ -22,18 +24,19 @@ use crate::work::run;
 enum Source {
     Memory(InMemory),
     Parts(Vec<Part>),
+    Tally(Tally),
 }
 
 enum Part {
     File(PathBuf),
-    JsonLines(Arc<[u8]>),
+    Text(Arc<[u8]>),
     Arrow(Vec<RecordBatch>),
 }
 
 impl Part {
     fn new(part: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(text) = part.cast::<PyBytes>() {
-            return Ok(Self::JsonLines(text.as_bytes().into()));
+            return Ok(Self::Text(text.as_bytes().into()));
         }
         if !part.hasattr("__arrow_c_stream__")? {
             return Ok(Self::File(part.extract()?));
@@ -56,14 +59,13 @@ pub struct Strings {
 }
 
 /// A string as it came, so that it can be passed back.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, IntoPyObject)]
+#[derive(IntoPyObject)]
 enum OwnedText {
     Plain(String),
     List(Vec<String>),
 }
 
-/// A string, its label and its count.
-type Counted = (OwnedText, Option<String>, u64);
+type Listing = (Vec<(String, u64)>, Vec<(u64, usize)>);
 
 #[pymethods]
 impl Strings {
@@ -72,7 +74,7 @@ impl Strings {
         Self::of(Source::Memory(InMemory::new(items)?), options, model)
     }
 
-    /// Each part is a path, an Arrow table, or the bytes of JSON Lines.
+    /// Each part is a path, an Arrow table, or the bytes of a file.
     #[staticmethod]
     fn parts(parts: Vec<Bound<'_, PyAny>>, options: &str, model: Option<&Model>) -> PyResult<Self> {
         Self::of(
@@ -89,7 +91,7 @@ impl Strings {
 
     /// What this part of a table shows of how to read the whole, as JSON.
     fn survey(&self, py: Python<'_>) -> PyResult<String> {
-        run(py, |_| Ok(json!(self.input().survey()?).to_string()))
+        run(py, |_| Ok(to_json(&self.input().survey()?)))
     }
 
     /// Each string's case id, if it has one.
@@ -104,29 +106,50 @@ impl Strings {
         Ok(ids)
     }
 
-    /// The distinct strings, each with its label and its count. Then the reading that a model should
-    /// remember, as JSON, and the notes on it.
-    fn count(&self, py: Python<'_>) -> PyResult<(Vec<Counted>, String, Vec<String>)> {
-        let mut counts = BTreeMap::<_, u64>::new();
-        let summary = run(py, |control| {
+    /// The strings that a tally stands for.
+    #[staticmethod]
+    fn of_tally(tally: &str, options: &str) -> PyResult<Self> {
+        Self::of(Source::Tally(parse_tally(tally)?), options, None)
+    }
+
+    /// Each string as it came, with its label and its count.
+    fn rows(&self, py: Python<'_>) -> PyResult<Vec<(OwnedText, Option<String>, u32)>> {
+        let mut rows = Vec::new();
+        run(py, |control| {
             self.read(control, |record| {
-                if record.output.is_some() {
-                    return Err(Error::usage(
-                        "pairs are learned from in one process; collect them first",
-                    ));
-                }
                 let string = if let Text::Plain(text) = record.text {
                     OwnedText::Plain(text.into())
                 } else {
                     OwnedText::List(record.text.symbols(Split::Words).map(String::from).collect())
                 };
-                let label = record.label.map(String::from);
-                *counts.entry((string, label)).or_default() += u64::from(record.count);
+                rows.push((string, record.label.map(String::from), record.count));
                 Ok(())
             })
         })?;
-        let counts = counts.into_iter().map(|((string, label), count)| (string, label, count));
-        Ok((counts.collect(), json!(summary.reading).to_string(), notes(&summary)))
+        Ok(rows)
+    }
+
+    /// Their tally and the reading that a model should remember, both as JSON, and the notes on it.
+    fn tally(&self, py: Python<'_>) -> PyResult<(String, String, Vec<String>)> {
+        let mut tally = Tally::default();
+        let summary = run(py, |control| self.read(control, |record| tally.add(record)))?;
+        Ok((to_json(&tally), to_json(&summary.reading), notes(&summary)))
+    }
+
+    /// Each template with its count, and each line's number with the index of its template, if `by_line`.
+    fn templates(&self, py: Python<'_>, by_line: bool) -> PyResult<Listing> {
+        let TemplateList { counts, lines } = run(py, |_| self.input().templates())?;
+        Ok((counts, if by_line { lines } else { Vec::new() }))
+    }
+
+    /// If they are a raw log, the reading that deals all its files alike, as JSON.
+    fn settle_raw_log(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        Ok(run(py, |_| self.input().settle_raw_log())?.as_ref().map(to_json))
+    }
+
+    /// So many excerpts of each file of a raw log.
+    fn excerpts(&self, py: Python<'_>, count: NonZeroUsize) -> PyResult<Vec<Vec<String>>> {
+        run(py, |_| self.input().excerpts(count))
     }
 }
 
@@ -144,22 +167,35 @@ impl Strings {
         self.input().name()
     }
 
-    fn input(&self) -> Input<'_> {
-        let input = Input::new(&self.options);
+    pub fn input(&self) -> Input<'_> {
+        self.input_with(&self.options)
+    }
+
+    pub fn options(&self) -> &ReadOptions {
+        &self.options
+    }
+
+    /// The same strings, read by other `options`.
+    pub fn input_with(&self, options: &ReadOptions) -> Input<'_> {
+        let input = Input::new(options);
         let parts = match &*self.source {
             // The counts are part of the evidence for how strings split.
             Source::Memory(strings) => {
                 let counts = self.counts.as_deref().unwrap_or_default();
                 return input.records("the data", move |each: Sink<'_>| strings.read(counts, each));
             }
+            Source::Tally(tally) => {
+                return input.records("the data", |each: Sink<'_>| tally.read(each));
+            }
             Source::Parts(parts) => parts,
         };
         parts.iter().zip(1..).fold(input, |input, (part, number)| {
+            let noun = if options.format == Some(Format::Log) { "log" } else { "table" };
             let name =
-                if parts.len() == 1 { "the table".into() } else { format!("table {number}") };
+                if parts.len() == 1 { format!("the {noun}") } else { format!("{noun} {number}") };
             match part {
                 Part::File(path) => input.file(path),
-                Part::JsonLines(text) => input.reader(&name, Cursor::new(text.clone())),
+                Part::Text(text) => input.reader(&name, Cursor::new(text.clone())),
                 Part::Arrow(batches) => input.table(&name, batches.clone()),
             }
         })
@@ -199,7 +235,34 @@ pub fn merge_surveys(parts: Vec<String>) -> PyResult<Option<String>> {
         whole.merge(part);
         whole
     });
-    Ok(whole.map(|whole| json!(whole).to_string()))
+    Ok(whole.as_ref().map(to_json))
+}
+
+/// The sum of some tallies, all as JSON.
+#[pyfunction]
+pub fn merge_tallies(py: Python<'_>, parts: Vec<String>) -> PyResult<String> {
+    py.detach(|| {
+        let mut whole = Tally::default();
+        for part in &parts {
+            whole.merge(parse_tally(part)?);
+        }
+        Ok(to_json(&whole))
+    })
+}
+
+/// Whether these first lines are those of a raw log in plain text.
+#[pyfunction]
+pub fn is_raw_log(lines: Vec<String>) -> bool {
+    is_text_log("", &lines)
+}
+
+fn parse_tally(json: &str) -> PyResult<Tally> {
+    serde_json::from_str(json)
+        .map_err(|cause| DataError::new_err(format!("cannot read a tally: {cause}")))
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("it has only text for keys")
 }
 
 fn check_length<T>(given: Option<&[T]>, what: &str, strings: usize) -> Result<()> {

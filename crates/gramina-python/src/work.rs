@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use crate::error::{UsageError, raise};
 
 /// How often the watch looks for signals and progress: too often for a person to notice a delay.
-const POLL: Duration = Duration::from_millis(50);
+pub const POLL: Duration = Duration::from_millis(50);
 /// More threads than any usual machine has cores. It keeps a typing error from exhausting it.
 const MAX_THREADS: usize = 256;
 

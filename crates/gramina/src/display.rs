@@ -49,3 +49,13 @@ pub fn number(value: f64) -> String {
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
+
+/// A duration in the largest unit that it fills: "250 ms", "1.50 h".
+pub fn duration(seconds: f64) -> String {
+    const UNITS: [(f64, &str); 6] =
+        [(86_400.0, "d"), (3_600.0, "h"), (60.0, "min"), (1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
+    match UNITS.into_iter().find(|&(size, _)| seconds >= size) {
+        Some((size, unit)) => format!("{} {unit}", number(seconds / size)),
+        None => "0 s".into(),
+    }
+}

@@ -2,37 +2,57 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
-use gramina::apply::{Detector, Encoder};
+use gramina::apply::{Detector, Encoder, Finding, Monitor};
+use gramina::display::count;
 use gramina::present::{json, text};
-use gramina::{Model, Result};
+use gramina::{Error, Model, Result};
 
-use crate::options::{Reading, share};
+use crate::options::{Reading, duration, share};
 use crate::rows::Rows;
-use crate::show::{note_unknown_symbols, status};
+use crate::show::{note, note_unknown_symbols, status};
 
 /// Flag the strings that do not fit a probabilistic model, and say where
 ///
 /// Prints a row for each flagged string: its id or line number, its score, the event that fits
-/// least, what was expected there, and the reason for the score.
+/// least, what was expected there, the reason for the score, and the changes that would make it
+/// normal. Under the row come the lines of a raw log around that event.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   gramina learn normal.csv -o model.json
   gramina detect model.json today.csv
-  gramina detect model.json today.csv --false-alarms 1% --json")]
+  gramina detect model.json today.csv --false-alarms 1% --json
+  tail -F app.log | gramina detect model.json --follow")]
 pub struct Detect {
     model: PathBuf,
+
     /// Files of strings or events
     #[arg(default_value = "-")]
     input: Vec<PathBuf>,
+
     /// The share of normal strings that may be flagged, such as 0.01 or 1% [default: the model's]
     #[arg(long, value_name = "RATE", value_parser = share)]
     false_alarms: Option<f64>,
-    /// Print a JSON object for every string
+
+    /// Examine events as they arrive, and report a case once it goes wrong or falls silent
+    #[arg(long)]
+    follow: bool,
+
+    /// With --follow: how long a case may be silent [default: as long as the model's durations allow]
+    #[arg(long, value_name = "TIME", value_parser = duration, requires = "follow")]
+    case_timeout: Option<Duration>,
+
+    /// Exit with status 1 if anything is flagged
+    #[arg(long)]
+    check: bool,
+
+    /// Print a JSON object for every string or, with --follow, for every finding
     #[arg(long)]
     json: bool,
+
     #[command(flatten)]
     reading: Reading,
 }
@@ -41,31 +61,72 @@ impl Detect {
     pub fn run(self) -> Result<()> {
         let model = Model::load(&self.model)?;
         let detector = Detector::new(&model, self.false_alarms)?;
-        let input = self.reading.queries(&self.input, &model);
-        let mut encoder = Encoder::new(&model);
         let output = Rows::start();
-        let mut all = 0;
-        let mut flagged = 0;
-        let summary = input.read(|record| {
-            let string = encoder.encode(record);
-            let score = detector.score(string);
-            all += u64::from(record.count);
-            if score.anomalous {
-                flagged += u64::from(record.count);
-            } else if !self.json {
-                return Ok(());
-            }
-            let finding = detector.finding(record, string, score);
+        let mut is_flagged = false;
+        let print = |finding: Finding<'_>| {
+            is_flagged |= finding.score.anomalous;
             if self.json {
                 output.write(|out| writeln!(out, "{}", json::finding(&finding)))
             } else {
                 output.write(|out| writeln!(out, "{}", text::finding(&finding)))
             }
+        };
+        let verdict = if self.follow {
+            self.follow(&model, detector, print)
+        } else {
+            self.examine(&model, &detector, print)
+        };
+        let printed = verdict.and_then(|verdict| output.finish().map(|()| status(verdict)));
+        // A reader that has closed the pipe must not turn a finding into a success.
+        if self.check && is_flagged && printed.as_ref().err().is_none_or(crate::is_closed_pipe) {
+            return Err(Error::data("there are findings"));
+        }
+        printed
+    }
+
+    /// Examines whole strings, and returns what to say of them all.
+    fn examine(
+        &self,
+        model: &Model,
+        detector: &Detector<'_>,
+        mut print: impl FnMut(Finding<'_>) -> Result<()>,
+    ) -> Result<String> {
+        let mut encoder = Encoder::new(model);
+        let mut all = 0;
+        let mut flagged = 0;
+        let mut open = 0;
+        let summary = self.reading.queries(&self.input, model, true).read(|record| {
+            let string = encoder.encode(record);
+            let score = detector.score_record(record, string);
+            all += u64::from(record.count);
+            flagged += u64::from(score.anomalous) * u64::from(record.count);
+            open += u64::from(score.open);
+            if score.anomalous || self.json {
+                print(detector.finding(record, string, score))
+            } else {
+                Ok(())
+            }
         })?;
         self.reading.announce(&summary);
         note_unknown_symbols(&encoder);
-        output.finish()?;
-        status(text::flagged(&model, &detector, flagged, all));
-        Ok(())
+        if open > 0 {
+            note(format_args!(
+                "the log ends while {} may still go on, so their ends were not judged",
+                count(open, "case")
+            ));
+        }
+        Ok(text::flagged(model, detector, flagged, all))
+    }
+
+    fn follow<'a>(
+        &self,
+        model: &Model,
+        detector: Detector<'a>,
+        print: impl FnMut(Finding<'a>) -> Result<()> + Send,
+    ) -> Result<String> {
+        let input = self.reading.queries(&self.input, model, false);
+        let (summary, totals) = Monitor::new(detector, self.case_timeout)?.follow(input, print)?;
+        self.reading.announce(&summary);
+        Ok(text::followed(totals))
     }
 }

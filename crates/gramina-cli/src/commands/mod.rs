@@ -3,6 +3,7 @@
 mod compare;
 mod curve;
 mod detect;
+mod diff;
 mod eval;
 mod export;
 mod info;
@@ -37,6 +38,7 @@ pub enum Command {
     Export(export::Export),
     Sample(sample::Sample),
     Compare(compare::Compare),
+    Diff(diff::Diff),
     Update(update::Update),
     Query(Box<query::Query>),
     Curve(Box<curve::Curve>),
@@ -67,6 +69,7 @@ impl Command {
             Self::Export(command) => command.run(),
             Self::Sample(command) => command.run(),
             Self::Compare(command) => command.run(),
+            Self::Diff(command) => command.run(),
             Self::Update(command) => command.run(),
             Self::Query(command) => command.run(),
             Self::Curve(command) => command.run(),

@@ -32,6 +32,10 @@ pub struct Predict {
     /// Add the states that the string passes through; the likeliest, if they are hidden
     #[arg(long)]
     path: bool,
+    /// Add the time from the case's last event to its end, and an interval that holds it 8 times in 10
+    #[arg(long)]
+    remaining: bool,
+
     /// Print a JSON object a line
     #[arg(long)]
     json: bool,
@@ -49,15 +53,25 @@ impl Predict {
         if self.path && !kind.offers().path {
             return Err(Error::usage(format!("--path does not apply to a {kind} model")));
         }
+        if self.remaining && model.training.timing.is_none() {
+            return Err(Error::usage(
+                "--remaining needs a probabilistic model of events with times",
+            ));
+        }
         let rows = RowWriter::new(
             &model,
-            RowOptions { json: self.json, next: self.next, path: self.path },
+            RowOptions {
+                json: self.json,
+                next: self.next,
+                path: self.path,
+                remaining: self.remaining,
+            },
         );
         let mut encoder = Encoder::new(&model);
         let output = Rows::start();
         let summary = self
             .reading
-            .queries(&self.input, &model)
+            .queries(&self.input, &model, false)
             .read(|record| output.write(|out| rows.write(out, record, encoder.encode(record))))?;
         self.reading.announce(&summary);
         note_unknown_symbols(&encoder);

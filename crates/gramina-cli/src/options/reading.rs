@@ -84,7 +84,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub(super) fn options(&self) -> ReadOptions {
+    pub fn options(&self) -> ReadOptions {
         let column = |names: &Vec<String>| (!names.is_empty()).then(|| names.clone().into());
         let reading = gramina::Reading {
             columns: Columns {
@@ -120,9 +120,9 @@ impl Reading {
         paths.iter().fold(Input::new(&self.options().for_model(model)), Input::file)
     }
 
-    /// Strings that each get an answer.
-    pub fn queries(&self, paths: &[PathBuf], model: &Model) -> Input<'static> {
-        let options = ReadOptions { queries: true, ..self.options() };
+    /// Strings that each get an answer, which may show their lines if the input `keeps_lines`.
+    pub fn queries(&self, paths: &[PathBuf], model: &Model, keeps_lines: bool) -> Input<'static> {
+        let options = ReadOptions { queries: true, keeps_lines, ..self.options() };
         paths.iter().fold(Input::new(&options.for_model(model)), Input::file)
     }
 

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use super::next_event::Hits;
 use super::{Perplexity, Score};
 use crate::{ACCEPT, Classes};
 
@@ -38,6 +39,7 @@ pub struct Detection {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Group {
     pub perplexity: Perplexity,
+    pub next_events: Hits,
     flagged: u64,
     /// How many strings have a score in each bin.
     scores: BTreeMap<u64, u64>,
@@ -54,6 +56,7 @@ impl Group {
         self.perplexity.events += other.perplexity.events;
         self.perplexity.log2_prob += other.perplexity.log2_prob;
         self.perplexity.impossible += other.perplexity.impossible;
+        self.next_events.join(other.next_events);
         self.flagged += other.flagged;
         for (&bin, &count) in &other.scores {
             *self.scores.entry(bin).or_default() += count;

@@ -4,12 +4,14 @@
 use std::path::Path;
 
 use super::detection::{Group, guess_normal, is_same_label};
+use super::next_event::Guesser;
 use super::output_errors::OutputTally;
 use super::{
     Completeness, Confusion, Coverage, Detection, Detector, Encoder, OutputErrors, Perplexity,
     UnknownSymbols,
 };
 use crate::data::columns::NONE;
+use crate::data::reservoir::Times;
 use crate::display::{printable, quoted};
 use crate::error::message;
 use crate::model::{Classify, Distribution};
@@ -39,6 +41,9 @@ pub struct Evaluation {
     pub completeness: Option<Completeness>,
     /// For a probabilistic model.
     pub perplexity: Option<Perplexity>,
+    /// For a probabilistic model over at most 1,000 symbols: how often the likeliest event after a symbol
+    /// is the one that comes.
+    pub next_accuracy: Option<f64>,
     /// For a probabilistic model, if some strings are labelled normal and some are not.
     pub detection: Option<Detection>,
     /// Whether there were many labels and no telling which is normal, so that all were taken to be.
@@ -94,9 +99,10 @@ struct ProbabilityTally<'a> {
     distribution: &'a dyn Distribution,
     /// It is made at the first label, as that may take a while.
     detector: Option<Detector<'a>>,
+    guesser: Guesser,
     unlabelled: Group,
     /// The unlabelled strings that came before it.
-    unscored: Vec<(Vec<Symbol>, u32)>,
+    unscored: Vec<(Vec<Symbol>, Times, u32)>,
     by_label: Vec<(String, Group)>,
     /// The labels that the user or the model calls normal.
     normal: Vec<String>,
@@ -123,6 +129,7 @@ impl<'a> Evaluator<'a> {
             (None, None) => Tally::Probabilities(Box::new(ProbabilityTally {
                 distribution: model.distribution()?,
                 detector: None,
+                guesser: Guesser::default(),
                 unlabelled: Group::default(),
                 unscored: Vec::new(),
                 by_label: Vec::new(),
@@ -245,12 +252,15 @@ impl LabelTally<'_> {
 impl<'a> ProbabilityTally<'a> {
     fn add(&mut self, model: &'a Model, record: Record<'_>, string: &[Symbol]) -> Result<()> {
         let log2_prob = self.distribution.log2_prob(string);
+        let hits = self.guesser.hits(self.distribution, string, record.count);
         let Some(label) = record.label.filter(|_| record.count > 0) else {
             self.unlabelled.perplexity.add(string.len(), log2_prob, record.count);
+            self.unlabelled.next_events.join(hits);
             if let Some(detector) = &self.detector {
-                self.unlabelled.add_score(detector.score(string), record.count);
+                self.unlabelled.add_score(detector.score_record(record, string), record.count);
             } else if self.unscored.len() < MAX_UNSCORED {
-                self.unscored.push((string.to_vec(), record.count));
+                let times = Times { events: record.times.into(), log_span: record.log_span };
+                self.unscored.push((string.to_vec(), times, record.count));
             }
             return Ok(());
         };
@@ -260,12 +270,14 @@ impl<'a> ProbabilityTally<'a> {
             Some(detector) => detector,
             none => none.insert(Detector::new(model, None)?),
         };
-        for (string, count) in self.unscored.drain(..) {
-            self.unlabelled.add_score(detector.score(&string), count);
+        for (string, times, count) in self.unscored.drain(..) {
+            self.unlabelled
+                .add_score(detector.score_timed(&string, &times.events, times.log_span), count);
         }
         let (_, group) = &mut self.by_label[index];
         group.perplexity.add(string.len(), log2_prob, record.count);
-        group.add_score(detector.score(string), record.count);
+        group.next_events.join(hits);
+        group.add_score(detector.score_record(record, string), record.count);
         Ok(())
     }
 
@@ -318,6 +330,7 @@ impl<'a> ProbabilityTally<'a> {
         Ok(Evaluation {
             strings: normal.perplexity.strings,
             perplexity: Some(normal.perplexity),
+            next_accuracy: normal.next_events.accuracy(),
             detection,
             normal_is_unknown,
             negative: anomalous.perplexity.strings,

@@ -4,8 +4,10 @@
 //! |---|---|---|
 //! | Predict | [`Model::predict`], [`Model::log2_prob`], [`Model::next`] | [`Encoder`], with a capability of the model |
 //! | Measure | [`Model::evaluate`] | [`Evaluator`] |
-//! | Find anomalies | [`Model::detect`] | [`Detector`] |
+//! | Find anomalies | [`Model::detect`] | [`Detector`], or [`Monitor`] for events as they arrive |
+//! | Durations | [`Model::bottlenecks`] | [`Forecaster`] |
 //! | Compare | [`Model::compare`] | |
+//! | Find changes | [`Behaviour::diff`] | |
 //! | Draw strings | [`Model::draw_trace`] | [`Sampler`] |
 //! | Make tests | [`Model::conformance_suite`] | |
 
@@ -14,9 +16,12 @@ mod conformance;
 mod coverage;
 mod detect;
 mod detection;
+mod diff;
 mod divergence;
+mod durations;
 mod evaluate;
 mod metrics;
+mod next_event;
 mod output_errors;
 mod outputs;
 mod predict;
@@ -26,9 +31,11 @@ mod sample;
 pub use self::compare::{Comparison, Difference};
 pub(crate) use self::conformance::{Conformance, all_strings};
 pub use self::coverage::{Completeness, Coverage, UnusedTransition};
-pub use self::detect::{Detector, Finding, Score};
+pub use self::detect::{Delay, Detector, Deviation, Edit, Finding, Monitor, Score, Totals};
 pub use self::detection::Detection;
+pub use self::diff::{Behaviour, Change, Trend};
 pub use self::divergence::{Estimate, Expectations};
+pub use self::durations::{Bottleneck, Forecaster, Remaining};
 pub use self::evaluate::{Accuracy, Evaluation, Evaluator};
 pub use self::metrics::{Confusion, Perplexity};
 pub use self::output_errors::OutputErrors;

@@ -7,9 +7,12 @@
 pub(crate) mod alphabet;
 pub(crate) mod classes;
 pub(crate) mod columns;
+pub(crate) mod durations;
 pub(crate) mod interner;
 pub(crate) mod reading;
 pub(crate) mod record;
+pub(crate) mod reservoir;
 pub(crate) mod sample;
+pub(crate) mod tally;
 pub(crate) mod templates;
 pub(crate) mod text;

@@ -2,7 +2,8 @@
 //!
 //! A line's *shape* is its message as words, with [`VALUE`] for each run of numbers, paths and the
 //! like. A *form* is a shape that may also have [`WORD`] where lines differ in a plain word. A
-//! *template* is a form as users see it, with [`VALUE`] for each run of both.
+//! *template* is a form as users see it, with [`VALUE`] for each run of both, except at the start
+//! of the message.
 
 use std::sync::LazyLock;
 
@@ -11,6 +12,9 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) const VALUE: &str = "<*>";
 pub(crate) const WORD: &str = "<?>";
+
+/// What the shape of a warning starts with, and that of an error.
+pub(crate) const LEVELS: [&str; 2] = ["WARN", "ERROR"];
 
 /// The symbol of the training lines whose templates a model does not keep.
 pub(crate) const RARE_LINE: &str = "(rare line)";
@@ -111,7 +115,8 @@ pub(crate) fn is_outcome(word: &str) -> bool {
 fn template_of(form: &str) -> String {
     let mut template = String::new();
     for word in form.split(' ') {
-        if is_slot(word) && template.ends_with(VALUE) {
+        let is_at_start = template.is_empty() || LEVELS.contains(&template.as_str());
+        if is_slot(word) && (is_at_start || template.ends_with(VALUE)) {
             continue;
         }
         if !template.is_empty() {
@@ -119,5 +124,5 @@ fn template_of(form: &str) -> String {
         }
         template += if is_slot(word) { VALUE } else { word };
     }
-    template
+    if template.is_empty() { VALUE.into() } else { template }
 }

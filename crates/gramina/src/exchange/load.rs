@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use std::io::Read;
 use std::path::Path;
 
-use super::{att, dot, pautomac, regex};
+use super::{att, dot, model_file, pautomac, regex};
 use crate::display::quoted;
 use crate::read::source::Source;
 use crate::{Error, Model, Result};
@@ -59,6 +59,20 @@ impl Model {
             )));
         }
         regex(&text)
+    }
+
+    /// The model in a file that may as well hold a log. `None` if it does not start as a model does, or
+    /// is a pipe, which could not be read again.
+    pub fn load_if_model(path: &Path) -> Result<Option<Self>> {
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let mut source = Source::open(path)?;
+        let has_model_name =
+            [".att", ".dot", ".regex"].iter().any(|ending| source.name.ends_with(ending));
+        let start = source.start()?;
+        let is_model = has_model_name || model_file::recognise(start) || pautomac::recognise(start);
+        is_model.then(|| read(source, Some(path))).transpose()
     }
 
     /// As [`Self::load`], from a stream. `name` stands for it in messages, and its extension tells

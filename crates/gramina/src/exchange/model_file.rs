@@ -45,6 +45,12 @@ impl Model {
     }
 }
 
+/// Whether a file that has this `start` is a model file, however it has been indented.
+pub(super) fn recognise(start: &[u8]) -> bool {
+    let header = format!(r#"{{"format":"{FORMAT}""#);
+    start.iter().filter(|byte| !byte.is_ascii_whitespace()).take(header.len()).eq(header.as_bytes())
+}
+
 /// The model, or else the first fault in the file.
 fn parse(json: &[u8]) -> Result<Model, String> {
     // The header comes first, so this spares a file of today's format a second pass.

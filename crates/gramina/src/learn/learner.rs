@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::Fit;
 use crate::error::message;
-use crate::model::{OfKind, Step, Training};
+use crate::model::{OfKind, Step, Timing, Training};
 use crate::{
     ACCEPT, Alphabet, Classes, Control, Error, Model, REJECT, Result, Sample, Setting, Split,
 };
@@ -86,7 +86,10 @@ pub trait Learner {
             )));
         }
         let finishing = Duration::from_nanos(FINISHING_NANOS_PER_EVENT * sample.size() as u64);
-        let counted = if self.drops_copies() { &sample.without_copies() } else { sample };
+        let is_distribution = Self::Automaton::KIND.offers().distribution;
+        let whole =
+            if is_distribution && self.drops_copies() { &sample.without_cut_off() } else { sample };
+        let counted = if self.drops_copies() { &whole.without_copies() } else { whole };
         let (automaton, record) = self.train(counted, &control.leaving(finishing))?;
 
         // An acceptor of positive strings answers in the sample's words for yes and no.
@@ -99,7 +102,8 @@ pub trait Learner {
             training: Training {
                 method: Self::NAME.into(),
                 strings: sample.strings(),
-                copies: sample.strings() - counted.strings(),
+                copies: whole.strings() - counted.strings(),
+                cut_off: sample.strings() - whole.strings(),
                 reading: sample.reading().clone(),
                 ..record.clone().into()
             },
@@ -108,12 +112,25 @@ pub trait Learner {
             classes: if keeps_classes { sample.classes().clone() } else { Classes::default() },
             automaton: automaton.into(),
         };
-        if let Some(calibration) = &mut model.training.calibration
-            && let Some(distribution) = model.automaton.distribution()
-        {
-            calibration.note_common_strings(distribution, counted);
+        if is_distribution {
+            prepare_detection(&mut model, sample, counted);
         }
         Ok(Fit::new(model, record))
+    }
+}
+
+/// Adds what detection needs besides the calibration. `counted` is `sample` as it was learned from.
+fn prepare_detection(model: &mut Model, sample: &Sample, counted: &Sample) {
+    let Model { training, automaton, .. } = model;
+    if let Some((calibration, distribution)) =
+        training.calibration.as_mut().zip(automaton.distribution())
+    {
+        calibration.note_common_strings(distribution, counted);
+    }
+    training.timing = Timing::of(automaton, &sample.timed_cases(training.copies > 0));
+    if let Some(timing) = &mut training.timing {
+        // A raw log starts wherever it was rotated or tailed, whether or not this one has shown that.
+        timing.starts_late |= training.reading.templates.is_some();
     }
 }
 

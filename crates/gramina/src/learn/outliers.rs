@@ -5,6 +5,7 @@
 
 use super::{Learner, PdfaLearner};
 use crate::apply::{Detector, Finding};
+use crate::data::reservoir::Times;
 use crate::model::{Calibration, DEFAULT_FALSE_ALARMS, Suspicion, check_false_alarms};
 use crate::{Control, Model, Record, Result, Sample, SampleBuilder, Split};
 
@@ -29,7 +30,13 @@ const STRANGEST_SHARE: f64 = 0.01;
 /// ```
 pub struct OutlierSearch {
     builder: SampleBuilder,
-    ids: Vec<Option<String>>,
+    cases: Vec<Case>,
+}
+
+/// What a sample does not keep of each of its strings.
+struct Case {
+    id: Option<String>,
+    times: Times,
 }
 
 /// The strings of an input, with a model of them.
@@ -37,19 +44,20 @@ pub struct Outliers {
     model: Model,
     /// In the order of the input, and with its repeats.
     rows: Sample,
-    ids: Vec<Option<String>>,
+    cases: Vec<Case>,
 }
 
 impl OutlierSearch {
     /// Without `split`, strings split into words if they have spaces inside, else into characters.
     pub fn new(split: Option<Split>) -> Self {
-        Self { builder: SampleBuilder::new(split), ids: Vec::new() }
+        Self { builder: SampleBuilder::new(split), cases: Vec::new() }
     }
 
     /// Adds a string. One that stands for no strings is left out.
     pub fn add(&mut self, record: Record<'_>) -> Result<()> {
         if record.count > 0 {
-            self.ids.push(record.id.map(String::from));
+            let times = Times { events: record.times.into(), log_span: record.log_span };
+            self.cases.push(Case { id: record.id.map(String::from), times });
         }
         self.builder.add(Record { label: None, ..record })
     }
@@ -62,7 +70,7 @@ impl OutlierSearch {
         }
         let (sample, rows) = self.builder.finish_with_rows()?;
         let mut model = PdfaLearner::default().fit_with(&sample, control)?.into_model();
-        let originals = sample.without_copies();
+        let originals = sample.without_cut_off().without_copies();
         let own = [(&model.automaton, &originals)];
         let calibration = Calibration::with_suspicion(&originals, own, Suspicion::OF_OUTLIERS);
         let stand_apart = calibration.as_ref().is_some_and(|own| own.share_set_aside() > 0.0);
@@ -70,7 +78,7 @@ impl OutlierSearch {
             if stand_apart { DEFAULT_FALSE_ALARMS } else { rate_of_strangest(originals.strings()) };
         model.training.calibration = calibration;
         model.training.false_alarms = Some(false_alarms.unwrap_or(default_rate));
-        Ok(Outliers { model, rows, ids: self.ids })
+        Ok(Outliers { model, rows, cases: self.cases })
     }
 }
 
@@ -89,8 +97,8 @@ impl Outliers {
         let detector = detector.for_training_strings();
         let first_file = self.rows.examples().next().map(|example| example.place.file);
         let has_files = self.rows.examples().any(|example| Some(example.place.file) != first_file);
-        self.rows.examples().zip(&self.ids).filter_map(move |(example, id)| {
-            let score = detector.score(example.string);
+        self.rows.examples().zip(&self.cases).filter_map(move |(example, Case { id, times })| {
+            let score = detector.score_timed(example.string, &times.events, times.log_span);
             if !(all || score.anomalous) {
                 return None;
             }
@@ -101,7 +109,7 @@ impl Outliers {
 
     /// How many rows the input has.
     pub fn rows(&self) -> usize {
-        self.ids.len()
+        self.cases.len()
     }
 
     /// Whether some strings stand apart from the rest. If not, those flagged are only the strangest.

@@ -13,6 +13,7 @@ mod partition;
 pub(crate) mod regex;
 mod stochastic;
 mod table;
+mod timing;
 mod trace;
 mod training;
 mod transducer;
@@ -21,7 +22,8 @@ mod whole;
 pub use self::acceptor::*;
 pub use self::anomaly::{Calibration, Reason};
 pub(crate) use self::anomaly::{
-    DEFAULT_FALSE_ALARMS, Origin, Surprise, Suspicion, Threshold, check_false_alarms,
+    DEFAULT_FALSE_ALARMS, Origin, Prefix, Signals, Surprise, Suspicion, Threshold,
+    check_false_alarms,
 };
 pub use self::capability::*;
 pub(crate) use self::classifier::{Aligner, likeliest, normalise_log2};
@@ -29,6 +31,8 @@ pub use self::classifier::{Classifier, Discriminants, Family, Feature, Prototype
 pub use self::kinds::{Automaton, Kind, OfKind, Offers};
 pub use self::stochastic::*;
 pub use self::table::{START, StateId, Table, Transition};
+pub(crate) use self::timing::{Limit, Limits};
+pub use self::timing::{TimedStep, Timing, Wait};
 pub use self::trace::{Attempt, Colour, Snapshot, Step};
 pub use self::training::{
     Candidate, CloseRival, CrossValidation, Interaction, Measure, OfferedRegex, Queries, Rival,

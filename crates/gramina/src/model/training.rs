@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Calibration;
+use super::{Calibration, Timing};
 use crate::{Class, Reading, Symbol};
 
 /// A DFA compresses its sample if it needs less than this share of the bits. A greedy learner can
@@ -23,6 +23,9 @@ pub struct Training {
     /// How many of those were taken for copies of others, and so were not counted.
     #[serde(skip_serializing_if = "is_zero")]
     pub copies: u64,
+    /// How many were not counted because the start or the end of their log had cut them off.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub cut_off: u64,
     /// The labels of the strings that a distribution was learned from, if the user named them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub normal: Vec<String>,
@@ -72,6 +75,9 @@ pub struct Training {
     /// What anomaly detection sets its threshold by.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub calibration: Option<Calibration>,
+    /// How long its steps take, if it was learned from events with times.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timing: Option<Timing>,
     /// The share of normal strings that detection may flag, unless it is told another.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub false_alarms: Option<f64>,

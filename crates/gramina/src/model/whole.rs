@@ -215,6 +215,10 @@ impl Model {
             calibration.is_none_or(|it| it.fits(symbols)),
             "the calibration is not a valid one",
         )?;
+        require(
+            self.training.timing.as_ref().is_none_or(|it| it.fits(symbols)),
+            "the durations are not valid ones",
+        )?;
         for example in &self.training.sample {
             let known_class = (example.class as usize) < self.classes.names().len();
             let known_symbols = example.string.iter().all(|&symbol| (symbol as usize) < symbols);

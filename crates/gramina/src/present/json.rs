@@ -5,17 +5,20 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use super::text::SLOW_QUANTILE;
 use crate::apply::{
-    Accuracy, Comparison, Confusion, Detector, Evaluation, Event, Finding, UnusedTransition,
+    Accuracy, Bottleneck, Change, Comparison, Confusion, Detector, Edit, Evaluation, Event,
+    Finding, UnusedTransition,
 };
 use crate::learn::Curve;
 use crate::model::{Lattice, Quotient, Training};
 use crate::read::TemplateList;
-use crate::{Class, Model};
+use crate::{Class, Line, Model};
 
 /// What a model is and how it was learned.
 pub fn facts(model: &Model) -> Value {
-    let training = Training { calibration: None, sample: Vec::new(), ..model.training.clone() };
+    let training =
+        Training { calibration: None, timing: None, sample: Vec::new(), ..model.training.clone() };
     let mut object = json!(training);
     object["kind"] = json!(model.automaton.kind().to_string());
     object["states"] = json!(model.automaton.states());
@@ -27,6 +30,12 @@ pub fn facts(model: &Model) -> Value {
         if let Ok(detector) = Detector::new(model, None) {
             object["expected_false_alarms"] = json!(detector.false_alarms());
         }
+    }
+    if let Some(templates) = &training.reading.templates {
+        object["reading"]["templates"] = json!(templates.names());
+    }
+    if model.training.timing.is_some() {
+        object["bottlenecks"] = model.bottlenecks().iter().map(bottleneck).collect();
     }
     if let Some(accuracy) = training.verdict.and_then(|verdict| verdict.accuracy) {
         object["estimated_accuracy"] = json!(accuracy);
@@ -46,6 +55,18 @@ pub fn facts(model: &Model) -> Value {
         object["estimated_accuracy"] = json!(validation.accuracy);
     }
     object
+}
+
+fn bottleneck(Bottleneck { after, symbol, states, durations, share }: &Bottleneck<'_>) -> Value {
+    json!({
+        "after": after,
+        "symbol": symbol,
+        "states": states,
+        "share": share,
+        "count": durations.count() as u64,
+        "median_seconds": durations.median(),
+        "p95_seconds": durations.quantile(SLOW_QUANTILE),
+    })
 }
 
 /// The [`facts`] and, for a distribution, its entropy and expected length, which take longer.
@@ -72,6 +93,9 @@ pub(super) fn events(events: &[(Event<'_>, f64)]) -> Value {
 
 /// What detection says of one string. Its position is counted from 1.
 pub fn finding(finding: &Finding<'_>) -> Value {
+    let delay = finding.score.delay;
+    let edit = |edit: &Edit| json!({"edit": edit.deviation.to_string(), "position": edit.position + 1, "symbol": edit.symbol});
+    let line = |line: &Line| json!({"line": line.number, "text": line.text});
     json!({
         "id": finding.id.as_ref().map_or(json!(finding.line), |id| json!(id)),
         "anomalous": finding.score.anomalous,
@@ -81,6 +105,11 @@ pub fn finding(finding: &Finding<'_>) -> Value {
         "position": finding.score.position + 1,
         "event": finding.event,
         "expected": events(&finding.expected),
+        "open": finding.score.open,
+        "seconds": delay.map(|delay| delay.seconds),
+        "usual_seconds": delay.and_then(|delay| delay.usual_seconds),
+        "repair": finding.repair.iter().map(edit).collect::<Value>(),
+        "lines": finding.lines.iter().map(line).collect::<Value>(),
     })
 }
 
@@ -117,6 +146,7 @@ pub fn evaluation(model: &Model, evaluation: &Evaluation) -> Value {
     if let Some(perplexity) = evaluation.perplexity {
         object["events"] = json!(perplexity.events);
         object["perplexity"] = json!(perplexity.value());
+        object["next_accuracy"] = json!(evaluation.next_accuracy);
         object["impossible"] = json!(perplexity.impossible);
     }
     if let Some(detection) = &evaluation.detection {
@@ -135,6 +165,22 @@ pub fn evaluation(model: &Model, evaluation: &Evaluation) -> Value {
 fn by_label(accuracy: &Accuracy, measure: fn(&Confusion, Class) -> Option<f64>) -> Value {
     let labels = accuracy.labels.iter().zip(0..);
     labels.map(|(label, class)| (label, measure(&accuracy.confusion, class))).collect()
+}
+
+/// One change between two logs.
+pub fn change(change: &Change) -> Value {
+    json!({
+        "change": change.trend.to_string(),
+        "symbol": change.symbol,
+        "after": change.after,
+        "from_start": change.from_start,
+        "old": change.values[0],
+        "new": change.values[1],
+        "quantile": change.quantile,
+        "weight": change.weight,
+        "example_id": change.example_id,
+        "example": change.example,
+    })
 }
 
 /// How two models differ.

@@ -8,7 +8,8 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::{json as as_json, text};
-use crate::display::{number, printable};
+use crate::apply::{Forecaster, Remaining};
+use crate::display::{duration, number, printable};
 use crate::model::{Prediction, Transduce};
 use crate::{Model, Record, Symbol};
 
@@ -25,6 +26,8 @@ pub struct RowOptions {
     pub next: bool,
     /// Adds the states that the string passes through.
     pub path: bool,
+    /// Adds the time that the case has left, with an interval.
+    pub remaining: bool,
 }
 
 /// Writes the predictions of one model.
@@ -33,6 +36,7 @@ pub struct RowWriter<'a> {
     options: RowOptions,
     /// Each class as a row spells it.
     labels: Vec<String>,
+    forecaster: Option<Forecaster<'a>>,
 }
 
 impl<'a> RowWriter<'a> {
@@ -41,7 +45,13 @@ impl<'a> RowWriter<'a> {
         let spell = |name: &String| {
             if options.json { json!(name).to_string() } else { printable(name).into_owned() }
         };
-        Self { model, options, labels: model.classes.names().iter().map(spell).collect() }
+        let forecaster = options.remaining.then(|| Forecaster::new(model).ok()).flatten();
+        Self {
+            model,
+            options,
+            forecaster,
+            labels: model.classes.names().iter().map(spell).collect(),
+        }
     }
 
     /// Writes the row of a record, whose symbols are `string`.
@@ -79,7 +89,26 @@ impl<'a> RowWriter<'a> {
                 write!(out, "{}", text::events(&events[..events.len().min(MAX_NEXT_EVENTS)]))?;
             }
         }
+        if let Some(forecaster) = &self.forecaster {
+            self.write_remaining(out, forecaster.remaining(string))?;
+        }
         out.write_all(if self.options.json { b"}\n" } else { b"\n" })
+    }
+
+    fn write_remaining<W: Write + ?Sized>(
+        &self,
+        out: &mut W,
+        Remaining { seconds, low, high }: Remaining,
+    ) -> io::Result<()> {
+        if self.options.json {
+            let [seconds, low, high] = [seconds, low, high].map(Value::from);
+            write!(
+                out,
+                r#","remaining_seconds":{seconds},"remaining_low":{low},"remaining_high":{high}"#
+            )
+        } else {
+            write!(out, "\t{} left\t{} to {}", duration(seconds), duration(low), duration(high))
+        }
     }
 
     #[inline]

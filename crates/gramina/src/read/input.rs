@@ -1,18 +1,20 @@
 //! Reads one or more files or tables as one input.
 
 use std::io::Read;
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::logs::Evidence;
 use super::logs::events::EventLog;
 use super::part::{Arrival, Destination, LiveSink, Opened, Origin, Part, Sink, with_label};
-use super::raw::{Lister, RawLog, TemplateList};
+use super::raw::{Lister, RawLog, TemplateList, excerpts};
+use super::source::{Live, Source};
 use super::strings::lists::Lists;
 use super::summary::{PartSummary, Summary, list_names};
 use super::survey::{Examples, Survey};
 use super::tables::refuse_row_numbers;
 use super::{Format, ReadOptions, RecordBatch, source};
-use crate::{Error, Record, Result, Text};
+use crate::{Error, Reading, Record, Result, Text};
 
 /// Files and tables that are read together. Whole strings are passed on as they come, and the cases
 /// of event logs after the last file, because any file may have more of a case.
@@ -65,6 +67,11 @@ impl<'a> Input<'a> {
     /// Adds any stream of bytes. `name` stands for it in messages, and may suggest its format.
     pub fn reader(self, name: &str, reader: impl Read + Send + 'static) -> Self {
         self.with(name.into(), Origin::Stream(Box::new(reader)))
+    }
+
+    /// As [`Self::reader`], for a stream whose writer may take its time. Its lines are read as they come.
+    pub fn pipe(self, name: &str, reader: impl Read + Send + 'static) -> Self {
+        self.reader(name, Live::new(reader))
     }
 
     /// Adds an Arrow table. Messages call its rows lines.
@@ -164,19 +171,33 @@ impl<'a> Input<'a> {
     /// The kinds of line in its files, which are taken for raw logs.
     pub fn templates(self) -> Result<TemplateList> {
         let name = self.name();
-        let options = ReadOptions { format: Some(Format::Log), ..self.options };
-        options.check()?;
-        options.check_formats(&[options.format])?;
         let mut lister = Lister::default();
         for part in self.parts {
-            let Opened::Text(source, _) = part.origin.open(&part.name, &options)? else {
-                return Err(Error::data(format!("{} is not a file of lines", part.name)));
-            };
-            lister.read(source, &options)?;
+            lister.read(open_log(part, &self.options)?, &self.options)?;
         }
-        Some(lister.finish())
-            .filter(|list| !list.counts.is_empty())
-            .ok_or_else(|| Error::data(format!("{name} holds no lines")))
+        let list = lister.finish();
+        if list.counts.is_empty() {
+            Err(Error::data(format!("{name} holds no lines")))
+        } else {
+            Ok(list)
+        }
+    }
+
+    /// If its first file is a raw log, the reading by which [`Self::excerpts`] deals all its files alike.
+    pub fn settle_raw_log(self) -> Result<Option<Reading>> {
+        let Some(part) = self.parts.into_iter().next() else { return Ok(None) };
+        let Opened::Text(source, Format::Log) = part.origin.open(&part.name, &self.options)? else {
+            return Ok(None);
+        };
+        excerpts::settle(source, &self.options).map(Some)
+    }
+
+    /// For each of its files, so many excerpts, of which each has whole cases. Those at one index are
+    /// a part of the log, to be [surveyed](Survey) and read with [`ReadOptions::is_excerpt`].
+    pub fn excerpts(self, count: NonZeroUsize) -> Result<Vec<Vec<String>>> {
+        let deal =
+            |part| excerpts::deal(open_log(part, &self.options)?, &self.options, count.get());
+        self.parts.into_iter().map(deal).collect()
     }
 
     /// What this part of a table shows of how to read the whole.
@@ -188,6 +209,7 @@ impl<'a> Input<'a> {
             columns,
             examples,
             census: raw.census,
+            line_counts: raw.counts,
             evidence: Evidence::gather(&log, &log.events_by_piece(), true),
         })
     }
@@ -221,14 +243,14 @@ fn gather(
             string_count += 1;
             strings(with_label(record, label.as_deref())?)
         };
-        let is_live = live.is_some();
+        let may_be_empty = live.is_some() || options.is_excerpt;
         let live = live.as_mut().map(|live| &mut **live as LiveSink<'_>);
         let shape = opened
             .read(Destination { options, name: &name, strings, log: &mut log, live }, &mut raw)?;
-        if !is_live && formats.len() == part_count {
+        if !may_be_empty && formats.len() == part_count {
             raw.check_has_cases(&name, &log)?;
         }
-        if !is_live && format.is_some() && counts_before == (string_count, log.piece_count()) {
+        if !may_be_empty && format.is_some() && counts_before == (string_count, log.piece_count()) {
             // A day without events is a part of a log like any other, but a class needs its strings.
             let error = no_strings(&name, format);
             if label.is_some() || (formats.len() == part_count && counts_before == (0, 0)) {
@@ -240,6 +262,19 @@ fn gather(
         summary.parts.push(PartSummary { name, format, columns: shape.columns });
     }
     Ok(Gathered { log, raw, summary, examples, has_strings: string_count > 0 })
+}
+
+/// Opens a part as a raw log, whatever it looks like.
+fn open_log(part: Part<'_>, options: &ReadOptions) -> Result<Source> {
+    let options = ReadOptions { format: Some(Format::Log), ..options.clone() };
+    options.check()?;
+    options.check_formats(&[options.format])?;
+    match part.origin.open(&part.name, &options)? {
+        Opened::Text(source, _) => Ok(source),
+        Opened::Parquet(_) | Opened::Batches(_) | Opened::Records(_) => {
+            Err(Error::data(format!("{} is not a file of lines", part.name)))
+        }
+    }
 }
 
 /// The text of a list that has one symbol.

@@ -28,7 +28,8 @@ pub use format::Format;
 pub use input::Input;
 pub use options::{Learned, ReadOptions};
 pub use part::{Arrival, Sink};
-pub use raw::TemplateList;
+pub(crate) use raw::window_seconds;
+pub use raw::{TemplateList, is_text_log};
 
 pub use summary::{PartSummary, Summary};
 pub use survey::Survey;

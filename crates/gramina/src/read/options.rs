@@ -33,6 +33,8 @@ pub struct ReadOptions {
     /// [`Self::for_model`].
     #[serde(skip)]
     pub learned: Option<Learned>,
+    /// Whether the input is made of what [`Input::excerpts`](super::Input::excerpts) has given.
+    pub is_excerpt: bool,
     /// What a whole table has shown, if this input is one part of it.
     pub survey: Option<Survey>,
 }
@@ -55,7 +57,16 @@ impl ReadOptions {
             reading.lifecycle = Some(super::Lifecycle::Ignore);
         }
         let words = (model.split == Split::Words).then(|| model.alphabet.clone());
-        let has_outputs = model.transducer().is_ok();
+        self.for_reading(reading, words, model.transducer().is_ok())
+    }
+
+    /// The same, for strings that were read by `reading` and have these `words` for symbols.
+    pub(crate) fn for_reading(
+        self,
+        reading: Reading,
+        words: Option<Alphabet>,
+        has_outputs: bool,
+    ) -> Self {
         Self { learned: Some(Learned { reading, words, has_outputs }), ..self }
     }
 

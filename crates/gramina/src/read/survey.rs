@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::logs::Evidence;
-use super::raw::Census;
+use super::raw::{Census, LineCounts};
 use crate::Columns;
 
 /// What the columns of a table hold.
@@ -45,6 +45,7 @@ pub struct Survey {
     pub(super) examples: Examples,
     pub(super) evidence: Evidence,
     pub(super) census: Census,
+    pub(super) line_counts: LineCounts,
 }
 
 impl Survey {
@@ -53,5 +54,6 @@ impl Survey {
         self.examples.merge(later.examples);
         self.evidence.merge(later.evidence);
         self.census.merge(later.census);
+        self.line_counts.merge(later.line_counts);
     }
 }

@@ -2,25 +2,36 @@
 //!
 //! The score and its calibration are part of the model; see `model/anomaly`.
 
+mod finding;
+mod follow;
+mod repair;
+mod timed;
+
 use std::borrow::Cow;
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+
+pub use self::finding::Finding;
+use self::finding::expected;
+pub use self::follow::{Monitor, Totals};
+use self::repair::Repairs;
+pub use self::repair::{Deviation, Edit};
 use super::{Event, Sampler};
 use crate::model::{
-    Calibration, DEFAULT_FALSE_ALARMS, Distribution, Origin, Reason, Surprise, Threshold,
-    check_false_alarms,
+    Calibration, DEFAULT_FALSE_ALARMS, Distribution, Limits, Origin, Reason, Signals, Surprise,
+    Threshold, check_false_alarms,
 };
 use crate::read::{Input, ReadOptions};
-use crate::{Control, Error, Example, Model, Record, Result, Sample, Symbol};
+use crate::{Control, Error, Example, Model, Result, Sample, Symbol};
 
 /// The events to draw from a model that has no calibration, and the most operations to spend on
 /// that. Both are round numbers that keep it to a second or so.
 const DRAWN_EVENTS: usize = 200_000;
 const DRAWING_WORK: usize = 2_000_000_000;
 
-/// A finding lists at most this many expected events, and stops once they hold this probability.
-const MAX_EXPECTED: usize = 5;
-const EXPECTED_PROBABILITY: f64 = 0.98;
+/// In a model that has durations, they get this share of the false alarms, and the order the rest.
+const TIME_SHARE: f64 = 0.5;
 
 /// How strange a string is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,25 +46,21 @@ pub struct Score {
     pub position: usize,
     /// Whether it is like the training strings that were set aside as anomalies.
     pub set_aside: bool,
+    /// Whether the end of its log has cut it off, so that it is judged only as far as it goes.
+    pub open: bool,
+    /// How long it has waited at `position`, if that is the reason.
+    pub delay: Option<Delay>,
     /// The symbol whose presence or absence is rarest in training.
     rarest: Symbol,
 }
 
-/// All that detection says of one string of an input.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Finding<'a> {
-    /// The name of its case, if it has one.
-    pub id: Option<String>,
-    /// The line where it starts.
-    pub line: u64,
-    /// How strange it is.
-    pub score: Score,
-    /// The symbol that is rare or missing, if that is the reason.
-    pub symbol: Option<String>,
-    /// The symbol that fits least, as the input spells it. `None` is the end of the string.
-    pub event: Option<String>,
-    /// The likeliest events in its place, with their probabilities.
-    pub expected: Vec<(Event<'a>, f64)>,
+/// A wait that is too long.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Delay {
+    /// How long it has been.
+    pub seconds: f64,
+    /// Its median in training, if the model has one.
+    pub usual_seconds: Option<f64>,
 }
 
 /// Examines strings at one rate of false alarms.
@@ -63,6 +70,10 @@ pub struct Detector<'a> {
     calibration: Cow<'a, Calibration>,
     threshold: Threshold,
     origin: Origin,
+    limits: Option<Limits>,
+    /// The share of normal strings that may pass the `limits`.
+    time_rate: f64,
+    repairs: Repairs,
 }
 
 impl<'a> Detector<'a> {
@@ -81,8 +92,18 @@ impl<'a> Detector<'a> {
             Some(calibration) => Cow::Borrowed(calibration),
             None => Cow::Owned(calibrate_on_drawn_strings(model, distribution)?),
         };
-        let threshold = calibration.threshold(rate);
-        Ok(Self { model, distribution, calibration, threshold, origin: Origin::New })
+        let timing = model.training.timing.as_ref();
+        let time_rate = timing.map_or(0.0, |_| TIME_SHARE * rate);
+        Ok(Self {
+            model,
+            distribution,
+            threshold: calibration.threshold(rate - time_rate),
+            calibration,
+            origin: Origin::New,
+            limits: timing.map(|timing| Limits::new(timing, time_rate)),
+            time_rate,
+            repairs: Repairs::default(),
+        })
     }
 
     /// The same detector, for the very strings that the model was learned from. None of them then
@@ -100,106 +121,36 @@ impl<'a> Detector<'a> {
     /// The share of normal strings that it is expected to flag, even if the training strings that
     /// were set aside are normal.
     pub fn false_alarms(&self) -> f64 {
-        self.threshold.false_alarms
+        (self.threshold.false_alarms + self.time_rate).min(1.0)
     }
 
     /// The same share if those strings are anomalies. `None` if none was set aside.
     pub fn false_alarms_without_set_aside(&self) -> Option<f64> {
-        self.threshold.without_set_aside
+        self.threshold.without_set_aside.map(|rate| rate + self.time_rate)
     }
 
-    /// How strange `string` is.
+    /// How strange the order of `string` is. [`Self::score_record`] looks at its times too.
     pub fn score(&self, string: &[Symbol]) -> Score {
-        let signals = self.calibration.signals(self.distribution, string, self.origin);
-        let value = self.calibration.score(&signals);
+        self.score_of(
+            &self.calibration.signals(self.distribution, string, self.origin),
+            string.len(),
+        )
+    }
+
+    /// The score of a string of this `length`.
+    fn score_of(&self, signals: &Signals, length: usize) -> Score {
+        let value = self.calibration.score(signals);
         Score {
             anomalous: value > self.threshold.score,
             value,
-            reason: self.calibration.reason(&signals, string.len() + 1),
+            reason: self.calibration.reason(signals, length + 1),
             position: signals.surprise.position,
-            set_aside: self.calibration.sets_aside(&signals),
+            set_aside: self.calibration.sets_aside(signals),
+            open: false,
+            delay: None,
             rarest: signals.rarity.symbol,
         }
     }
-
-    /// The finding for a record, given its symbols and their `score`. This takes longer than the
-    /// score does, so a caller that shows only anomalies should ask only for theirs.
-    pub fn finding(&self, record: Record<'_>, string: &[Symbol], score: Score) -> Finding<'a> {
-        self.with_expected(self.brief_finding(record, string, score), string)
-    }
-
-    /// The same without the events that were expected, which take most of the time. They are
-    /// [`Model::expected`] after the symbols before the score's position.
-    pub fn brief_finding(
-        &self,
-        record: Record<'_>,
-        string: &[Symbol],
-        score: Score,
-    ) -> Finding<'a> {
-        let names = self.model.alphabet.split(record.text, self.model.split);
-        let finding = self.describe(string, |at| names[at], score);
-        Finding { id: record.id.map(String::from), line: record.place.line, ..finding }
-    }
-
-    /// The finding for a record.
-    pub fn examine(&self, record: Record<'_>) -> Finding<'a> {
-        let mut string = Vec::new();
-        self.model.encode_into(record.text, &mut string);
-        self.finding(record, &string, self.score(&string))
-    }
-
-    /// As [`Self::finding`], for an example that has the model's alphabet.
-    pub(crate) fn finding_of(
-        &self,
-        Example { string, place, .. }: Example<'_>,
-        score: Score,
-    ) -> Finding<'a> {
-        let finding = self.describe(string, |at| self.model.alphabet.name(string[at]), score);
-        self.with_expected(Finding { line: place.line, ..finding }, string)
-    }
-
-    /// A finding without its id, its line and what was expected. `name_at` spells the symbol at an index.
-    fn describe<'n>(
-        &self,
-        string: &[Symbol],
-        name_at: impl Fn(usize) -> &'n str,
-        score: Score,
-    ) -> Finding<'a> {
-        let symbol = match score.reason {
-            Reason::RareSymbol => string
-                .iter()
-                .position(|&symbol| symbol == score.rarest)
-                .map(|at| name_at(at).into()),
-            Reason::MissingSymbol => Some(self.model.alphabet.name(score.rarest).into()),
-            Reason::UnlikelyEvent | Reason::UnlikelyThroughout | Reason::UnusualCounts => None,
-        };
-        let event = (score.position < string.len()).then(|| name_at(score.position).into());
-        Finding { id: None, line: 0, score, symbol, event, expected: Vec::new() }
-    }
-
-    fn with_expected(&self, finding: Finding<'a>, string: &[Symbol]) -> Finding<'a> {
-        let prefix = &string[..finding.score.position];
-        Finding { expected: expected(self.model, self.distribution, prefix), ..finding }
-    }
-}
-
-/// The few likeliest events after `prefix`.
-fn expected<'a>(
-    model: &'a Model,
-    distribution: &dyn Distribution,
-    prefix: &[Symbol],
-) -> Vec<(Event<'a>, f64)> {
-    let events = model.likeliest(distribution, &distribution.run(prefix));
-    let mut expected = Vec::new();
-    let mut covered = 0.0;
-    for (event, probability) in events.into_iter().take(MAX_EXPECTED) {
-        expected.push((event, probability));
-        covered += probability;
-        if covered >= EXPECTED_PROBABILITY {
-            break;
-        }
-    }
-    expected
 }
 
 /// A model that was imported or converted has no held-out strings, so its own must serve.
@@ -236,12 +187,13 @@ impl Model {
     /// ```
     pub fn detect(&self, path: impl AsRef<Path>) -> Result<Vec<Finding<'_>>> {
         let detector = Detector::new(self, None)?;
-        let options = ReadOptions { queries: true, ..ReadOptions::default() }.for_model(self);
+        let options = ReadOptions { queries: true, keeps_lines: true, ..ReadOptions::default() }
+            .for_model(self);
         let mut findings = Vec::new();
         let mut string = Vec::new();
         Input::new(&options).file(path).read(|record| {
             self.encode_into(record.text, &mut string);
-            let score = detector.score(&string);
+            let score = detector.score_record(record, &string);
             if score.anomalous {
                 findings.push(detector.finding(record, &string, score));
             }
@@ -264,9 +216,13 @@ impl Model {
         }
         let detector = Detector::new(self, None)?.for_training_strings();
         let mut set_aside = Vec::new();
+        let whole = if self.training.cut_off > 0 { &sample.without_cut_off() } else { sample };
+        let counts: FxHashMap<_, _> =
+            whole.examples().map(|example| (example.string, example.count)).collect();
         for example in sample.examples() {
             let score = detector.score(example.string);
-            if score.set_aside {
+            if let Some(&count) = counts.get(example.string).filter(|_| score.set_aside) {
+                let example = Example { count: count.min(example.count), ..example };
                 set_aside.push((example, detector.finding_of(example, score)));
             }
         }

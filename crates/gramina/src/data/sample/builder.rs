@@ -8,10 +8,12 @@ use std::sync::Arc;
 use super::pairs::{self, OutputBuilder, Outputs};
 use super::sort::distinct_rows;
 use super::spaces::Spaces;
+use super::timed::StoredTimes;
 use super::values::Spacings;
 use super::{MAX_CLASSES, MAX_EVENTS, Row, Sample, Shared};
 use crate::data::classes::LabelCount;
 use crate::data::interner::Interner;
+use crate::data::reservoir::Reservoir;
 use crate::{Alphabet, Classes, Error, Reading, Record, Result, Split, Symbol, Text};
 
 /// A longer string with spaces is no value, but a text or a trace. It is a round number.
@@ -45,6 +47,8 @@ pub struct SampleBuilder {
     /// All strings, end to end.
     symbols: Vec<Symbol>,
     rows: Vec<Row>,
+    /// The times of some rows, by their indices.
+    times: Reservoir<usize>,
     files: Vec<String>,
     /// The symbols and string ends so far, repeats included.
     event_count: u64,
@@ -102,6 +106,10 @@ impl SampleBuilder {
         if let (None, Text::Plain(text), 2..) = (self.split, text, end - start) {
             self.spaces.add(self.rows.len(), text, count);
             self.note_spacing(text);
+        }
+        if !record.times.is_empty() && record.times.len() == end - start && record.output.is_none()
+        {
+            self.times.add(record.times, record.log_span, || self.rows.len());
         }
         if self.files.last().is_none_or(|file| file != place.file) {
             self.files.push(place.file.into());
@@ -192,6 +200,7 @@ impl SampleBuilder {
         let rows = distinct_rows(&self.rows, &self.symbols, alphabet.len());
         let is_guess = self.may_be_values && self.split == Some(Split::Words);
         let shared = Shared {
+            times: self.stored_times(&rows),
             spacings: is_guess.then(|| self.spacings(&rows)),
             alphabet,
             split: self.split.unwrap_or(Split::Chars),
@@ -206,14 +215,27 @@ impl SampleBuilder {
     }
 
     fn spacings(&self, distinct: &[Row]) -> Spacings {
-        let key = |row: &Row| (row.string(&self.symbols), row.label);
         let mut spacings = Spacings::default();
         for (index, text) in &self.odd_spacings {
-            let row = self.rows[*index];
-            let joined = distinct[distinct.partition_point(|other| key(other) < key(&row))];
-            spacings.entry(joined.start).or_default().push((row, text.clone()));
+            let joined = self.joined_row(*index, distinct);
+            spacings.entry(joined.start).or_default().push((self.rows[*index], text.clone()));
         }
         spacings
+    }
+
+    fn stored_times(&mut self, distinct: &[Row]) -> Vec<StoredTimes> {
+        let cases = std::mem::take(&mut self.times).finish();
+        let store = |(index, times, is_sampled): (usize, _, _)| {
+            let row = Row { count: self.rows[index].count, ..self.joined_row(index, distinct) };
+            StoredTimes { row, index, times, is_sampled }
+        };
+        cases.map(store).collect()
+    }
+
+    /// The one of the `distinct` rows that the row at `index` has been joined into.
+    fn joined_row(&self, index: usize, distinct: &[Row]) -> Row {
+        let key = |row: &Row| (row.string(&self.symbols), row.label);
+        distinct[distinct.partition_point(|other| key(other) < key(&self.rows[index]))]
     }
 
     fn count_events(&mut self, events: usize, repeats: u32) -> Result<()> {

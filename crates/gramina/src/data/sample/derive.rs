@@ -62,6 +62,7 @@ impl Sample {
             files: self.shared.files.clone(),
             outputs: self.shared.outputs.clone(),
             spacings: None,
+            times: Vec::new(),
         };
         Self { shared: Arc::new(shared), rows }
     }

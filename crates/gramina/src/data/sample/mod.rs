@@ -10,6 +10,7 @@ mod labels;
 mod pairs;
 mod sort;
 mod spaces;
+mod timed;
 mod values;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub use builder::SampleBuilder;
 pub use pairs::Pair;
 pub(crate) use pairs::unequal_sides;
+pub(crate) use timed::TimedCase;
 
 use crate::display::quoted;
 use crate::error::message;
@@ -81,6 +83,7 @@ struct Shared {
     symbols: Vec<Symbol>,
     files: Vec<String>,
     outputs: Option<pairs::Outputs>,
+    times: Vec<timed::StoredTimes>,
     /// What is needed to split the strings into characters, if they were only guessed to be of words.
     spacings: Option<values::Spacings>,
 }

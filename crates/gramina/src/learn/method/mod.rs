@@ -59,6 +59,7 @@ pub fn trace(sample: &Sample, options: &Options, model: &Model) -> Result<Vec<St
     let method = options.method_for(sample);
     let tracer = method.learner(options).tracer().ok_or_else(|| method.cannot_trace())?;
     let sample = options.select(sample)?;
+    let sample = if model.training.cut_off > 0 { sample.without_cut_off() } else { sample };
     tracer(&if model.training.copies > 0 { sample.without_copies() } else { sample }, model)
 }
 

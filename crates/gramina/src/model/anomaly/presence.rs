@@ -101,7 +101,7 @@ impl Presence {
         let mut fewest = self.strings;
         let mut usual_seen = 0;
         for &symbol in string {
-            let having = self.with_symbol.get(symbol as usize).copied().unwrap_or(0);
+            let having = self.having(symbol);
             usual_seen |= self.usual_bits.get(symbol as usize).copied().unwrap_or(0);
             if having < fewest {
                 fewest = having;
@@ -115,7 +115,23 @@ impl Presence {
                 rarest = Rarity { symbol, is_missing: true, ..rarest };
             }
         }
+        Rarity { bits: self.bits(fewest, own), ..rarest }
+    }
+
+    /// The rarity of a new string's having `symbol`.
+    pub fn rarity_of(&self, symbol: Symbol) -> Rarity {
+        Rarity { bits: self.bits(self.having(symbol), 0), symbol, is_missing: false }
+    }
+
+    /// How many strings have `symbol`.
+    #[inline]
+    pub fn having(&self, symbol: Symbol) -> u64 {
+        self.with_symbol.get(symbol as usize).copied().unwrap_or(0)
+    }
+
+    /// The surprise at what so many `strings` show, if `own` of them do not count.
+    fn bits(&self, strings: u64, own: u64) -> f64 {
         let others = |strings: u64| strings.saturating_sub(own) as f64 + PSEUDO_COUNT;
-        Rarity { bits: (others(self.strings) / others(fewest)).log2(), ..rarest }
+        (others(self.strings) / others(strings)).log2()
     }
 }

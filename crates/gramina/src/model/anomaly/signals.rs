@@ -51,8 +51,7 @@ impl Surprise {
                 position = at;
             }
         }
-        // Subtracting from zero, unlike negating, never gives -0.
-        let highest = (0.0 - least_allowed.log2()).min(IMPOSSIBLE);
+        let highest = bits_of(least_allowed);
         let total = 0.0 - likelihood.log2_with(1.0);
         Self { position, highest, mean: (total / (string.len() + 1) as f64).min(IMPOSSIBLE) }
     }
@@ -60,6 +59,11 @@ impl Surprise {
     pub fn is_impossible(self) -> bool {
         self.highest >= IMPOSSIBLE
     }
+}
+
+pub(super) fn bits_of(probability: f64) -> f64 {
+    // Subtracting from zero, unlike negating, never gives -0.
+    (0.0 - probability.log2()).min(IMPOSSIBLE)
 }
 
 /// All that is measured of one string.
@@ -88,6 +92,12 @@ pub enum Reason {
     RareSymbol,
     /// It lacks a symbol that nearly every normal string has.
     MissingSymbol,
+    /// It has a line of a raw log that fits no template.
+    NewLine,
+    /// One of its steps has taken too long.
+    SlowStep,
+    /// It has fallen silent where cases go on.
+    Stalled,
 }
 
 /// How one signal enters the score.

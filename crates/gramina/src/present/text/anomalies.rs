@@ -1,17 +1,20 @@
 //! What detection finds, and how well it does, in words.
 
 use super::events;
-use crate::apply::{Detection, Detector, Finding};
-use crate::display::{count, number, percent, printable, quoted};
+use crate::apply::{Delay, Detection, Detector, Deviation, Edit, Finding, Totals};
+use crate::display::{count, duration, number, percent, printable, quoted};
 use crate::learn::Outliers;
 use crate::model::Reason;
-use crate::{Example, Model};
+use crate::{Example, Line, Model};
 
 /// The most training strings that are listed as set aside: a few screens.
 const MAX_LISTED: usize = 200;
 
+/// The most lines of one entry of a raw log that are shown: the top of a stack trace.
+const MAX_TRACE_LINES: usize = 6;
+
 /// A row with tabs between the id, the score, the event that fits least, what was expected there,
-/// and the reason for the score.
+/// the reason for the score, and any repair. Under it come the lines of a raw log, indented.
 pub fn finding(finding: &Finding<'_>) -> String {
     let id = match &finding.id {
         Some(id) => printable(id),
@@ -19,7 +22,45 @@ pub fn finding(finding: &Finding<'_>) -> String {
     };
     let score = number(finding.score.value);
     let expected = events(&finding.expected);
-    format!("{id}\t{score}\t{}\texpected {expected}\t{}", least_likely(finding), reason(finding))
+    let mut row = format!(
+        "{id}\t{score}\t{}\texpected {expected}\t{}",
+        least_likely(finding),
+        reason(finding)
+    );
+    if !finding.repair.is_empty() {
+        row += &format!("\t{}", finding.repair.iter().map(edit).collect::<Vec<_>>().join(", "));
+    }
+    for Line { number, text } in &finding.lines {
+        for (index, line) in text.lines().take(MAX_TRACE_LINES).enumerate() {
+            let number = if index == 0 { number.to_string() } else { String::new() };
+            row += &format!("\n{number:>9} | {}", printable(&line.replace('\t', "    ")));
+        }
+    }
+    row
+}
+
+fn edit(Edit { deviation, position, symbol }: &Edit) -> String {
+    let symbol = quoted(symbol);
+    match deviation {
+        Deviation::Skipped if *position == 0 => format!("skipped {symbol} at the start"),
+        Deviation::Skipped => format!("skipped {symbol} after event {position}"),
+        Deviation::Extra => format!("extra {symbol} at event {}", position + 1),
+        Deviation::Swapped => format!("swapped {symbol} at event {} with the next", position + 1),
+    }
+}
+
+/// What a monitor has seen.
+pub fn followed(Totals { events, cases, findings, open, crowded_out }: Totals) -> String {
+    let mut text = format!(
+        "Made {} in {} of {}, with {open} still open",
+        count(findings, "finding"),
+        count(events, "event"),
+        count(cases, "case")
+    );
+    if crowded_out > 0 {
+        text += &format!(". Too many cases were open at once, so {crowded_out} were closed early");
+    }
+    text
 }
 
 fn least_likely(finding: &Finding<'_>) -> String {
@@ -32,12 +73,19 @@ fn least_likely(finding: &Finding<'_>) -> String {
 
 fn reason(finding: &Finding<'_>) -> String {
     let symbol = quoted(finding.symbol.as_deref().unwrap_or_default());
+    let delay = finding.score.delay.map_or(String::new(), |Delay { seconds, usual_seconds }| {
+        duration(seconds)
+            + &usual_seconds.map_or(String::new(), |usual| format!(", usually {}", duration(usual)))
+    });
     match finding.score.reason {
         Reason::UnlikelyEvent => "unlikely event".into(),
         Reason::UnlikelyThroughout => "unlikely throughout".into(),
         Reason::UnusualCounts => "unusual counts".into(),
         Reason::RareSymbol => format!("has the rare {symbol}"),
         Reason::MissingSymbol => format!("lacks {symbol}"),
+        Reason::NewLine => "fits no template".into(),
+        Reason::SlowStep => format!("slow step: took {delay}"),
+        Reason::Stalled => format!("stalled: silent for {delay}"),
     }
 }
 

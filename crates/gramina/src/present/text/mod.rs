@@ -1,19 +1,21 @@
 //! Text for people: summaries, transition tables, and the results of each job.
 
 mod anomalies;
+mod changes;
 mod classes;
 mod learning;
 mod results;
 mod summary;
 mod transitions;
 
-pub use self::anomalies::{finding, flagged, outliers, set_aside};
+pub use self::anomalies::{finding, flagged, followed, outliers, set_aside};
+pub use self::changes::change;
 pub use self::learning::{
     alternatives, curve, describe_sample, lattice, learning_notes, mislabelled, steps,
 };
 pub(crate) use self::results::{GUESS, NO_TRANSITION, events};
 pub use self::results::{differences, evaluation, evaluation_notes, unknown_symbols};
-pub(crate) use self::summary::candidates;
+pub(crate) use self::summary::{SLOW_QUANTILE, candidates};
 pub use self::summary::{details, overview, summary};
 pub use self::transitions::transition_table;
 use crate::apply::Estimate;

@@ -6,7 +6,7 @@ use crate::apply::{
     Accuracy, Completeness, Evaluation, Event, OutputDifference, OutputErrors, Perplexity,
     UnknownSymbols, UnusedTransition,
 };
-use crate::display::{count, number, printable, quoted};
+use crate::display::{count, number, percent, printable, quoted};
 
 /// The most unused parts of a DFA that are named.
 const MAX_NAMED: usize = 20;
@@ -60,7 +60,7 @@ pub fn evaluation(model: &Model, evaluation: &Evaluation) -> String {
         evaluation.outputs.map(output_errors),
         evaluation.first_wrong.as_ref().map(|place| format!("The first that is wrong: {place}")),
         evaluation.completeness.as_ref().map(|unused| completeness(model, unused)),
-        evaluation.perplexity.map(perplexity),
+        evaluation.perplexity.map(|value| perplexity(value, evaluation.next_accuracy)),
         evaluation.detection.as_ref().map(super::anomalies::detection),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
@@ -127,10 +127,13 @@ fn unused(what: &str, all: impl ExactSizeIterator<Item = String>) -> String {
     format!("\nUnused {what}: {}", named.join(", "))
 }
 
-fn perplexity(perplexity: Perplexity) -> String {
+fn perplexity(perplexity: Perplexity, next_accuracy: Option<f64>) -> String {
     let strings = count(perplexity.strings, "string");
     let events = count(perplexity.events, "event");
     let mut text = format!("Perplexity {:.4} on {strings} ({events})", perplexity.value());
+    if let Some(accuracy) = next_accuracy {
+        text += &format!("\nThe likeliest next event is right {} of the time", percent(accuracy));
+    }
     if perplexity.impossible > 0 {
         let impossible = count(perplexity.impossible, "string");
         text += &format!("\nThe model is not smoothed, and gives probability zero to {impossible}");

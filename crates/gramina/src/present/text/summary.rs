@@ -3,7 +3,8 @@
 use super::classes::cross_validation;
 use super::{columns, estimate, header, transition_table};
 use crate::Model;
-use crate::display::{count, number, percent, printable};
+use crate::apply::Bottleneck;
+use crate::display::{count, duration, number, percent, printable};
 use crate::learn::{Learner, Search};
 use crate::model::{
     Calibration, Candidate, CloseRival, Interaction, Measure, OfferedRegex, Queries, Rival,
@@ -12,6 +13,11 @@ use crate::model::{
 
 /// The most transitions, and the most symbols, that an overview lists: about a screen of them.
 const MAX_LISTED: usize = 40;
+
+const MAX_BOTTLENECKS: usize = 10;
+
+/// The quantile that shows how long a step takes when it is slow.
+pub(crate) const SLOW_QUANTILE: f64 = 0.95;
 
 /// A model that mends less than this share of the mistakes of guessing comes with a warning.
 pub(super) const LEAST_USEFUL_GAIN: f64 = 0.2;
@@ -94,10 +100,29 @@ pub fn details(model: &Model) -> String {
         let length = estimate(expected.length);
         text += &format!("\nEntropy {entropy} bits a string; expected length {length}");
     }
+    text.extend(bottlenecks(model));
     if let Some(rows) = candidates(&model.training.candidates) {
         text += &format!("\n\n{}", columns(&rows));
     }
     with_transitions(text, model)
+}
+
+/// The steps that take most of the time, after a blank line.
+fn bottlenecks(model: &Model) -> Option<String> {
+    let mut rows = vec![header(["share of time", "median", "1 in 20 over", "from", "to"])];
+    for Bottleneck { after, symbol, durations, share, .. } in
+        model.bottlenecks().iter().take(MAX_BOTTLENECKS)
+    {
+        let [median, high] = [durations.median(), durations.quantile(SLOW_QUANTILE)].map(duration);
+        rows.push(vec![
+            percent(*share),
+            median,
+            high,
+            printable(after).into(),
+            printable(symbol).into(),
+        ]);
+    }
+    (rows.len() > 1).then(|| format!("\n\nBottlenecks:\n{}", columns(&rows)))
 }
 
 fn with_transitions(text: String, model: &Model) -> String {
@@ -129,6 +154,12 @@ fn uncounted(training: &Training) -> Vec<String> {
     let mut lines = Vec::new();
     if training.copies > 0 {
         lines.push(format!("{} of those were taken for copies, and not counted", training.copies));
+    }
+    if training.cut_off > 0 {
+        lines.push(format!(
+            "{} of those were cut off by the start or the end of the log, and not counted",
+            training.cut_off
+        ));
     }
     let set_aside = training.calibration.as_ref().map_or(0.0, Calibration::share_set_aside);
     if set_aside > 0.0 {

@@ -102,12 +102,20 @@ impl Census {
         self.shapes().iter().map(String::as_str).zip(self.lines.iter().map(|lines| lines.count))
     }
 
+    /// The template of each shape.
+    pub fn template_of_each(&self) -> Vec<String> {
+        self.fit(&self.templates())
+    }
+
+    fn fit(&self, templates: &Templates) -> Vec<String> {
+        self.shapes().iter().map(|shape| templates.find(shape).unwrap_or(shape).into()).collect()
+    }
+
     /// In a template that only one case has, any word may be a value. So such templates are not kept,
     /// and their lines become one symbol.
     pub(super) fn vet(&self) -> Vetted {
         let all = self.templates();
-        let template = |shape: &String| all.find(shape).unwrap_or(RARE_LINE).to_owned();
-        let templates: Vec<String> = self.shapes().iter().map(template).collect();
+        let templates = self.fit(&all);
         let mut totals = FxHashMap::<&str, Lines>::default();
         for (template, &lines) in templates.iter().zip(&self.lines) {
             totals.entry(template).and_modify(|total| total.join(lines)).or_insert(lines);

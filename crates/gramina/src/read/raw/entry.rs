@@ -1,81 +1,50 @@
-//! Reads one line of a raw log, in plain text, logfmt or JSON, as a time and a shape.
+//! Reads one line of a raw log, in plain text, logfmt or JSON, as a shape and a timestamp.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
 use regex::Regex;
 
 use super::header::{self, Parts};
 use super::shape::{Shape, quotation};
 use super::stamp::{self, Clock};
 use super::words::{Level, is_level_key, is_message_key, is_outcome_key, is_time_key};
-use crate::read::ReadOptions;
-use crate::read::logs::time::Timestamp;
+
 use crate::read::tables::jsonl;
 
 /// A message with fewer words than this, such as "request done", says too little without its source.
 const MIN_TELLING_WORDS: usize = 4;
 
-/// How the lines of a stack trace start, where they are not indented.
-const TRACE_STARTS: [&str; 3] = ["Caused by:", "Traceback (", "goroutine "];
-
 /// A name and a value of a structured line.
 pub(super) type Field<'a> = (Cow<'a, str>, Cow<'a, str>);
 
-/// Reads the lines of one file.
-pub(super) struct Parser {
-    clock: Clock,
-    /// Whether the log has timestamps, so that a line without one goes on from the line before.
-    is_timed: bool,
-    message_key: Finder<'static>,
-    /// What the last line has said.
+/// Finds the shape of a line, and its timestamp.
+#[derive(Default)]
+pub(super) struct Analyser {
+    /// That of the last line.
     pub shape: Shape,
-    pub timestamp: Timestamp,
-    pub time_text: String,
 }
 
-impl Parser {
-    pub fn new(options: &ReadOptions, is_timed: bool) -> Self {
-        Self {
-            clock: Clock::new(options),
-            is_timed,
-            message_key: Finder::new("msg="),
-            shape: Shape::default(),
-            timestamp: Timestamp::MISSING,
-            time_text: String::new(),
+impl Analyser {
+    /// Sets the shape, and returns the place of the timestamp.
+    pub fn analyse(&mut self, line: &str, clock: &mut Clock) -> Option<Range<usize>> {
+        match json_fields(line).or_else(|| logfmt_fields(line)) {
+            Some(fields) => {
+                self.analyse_fields(&fields);
+                time_field(line, &fields, clock)
+            }
+            None => {
+                let span = clock.find(line);
+                self.analyse_text(line, span.clone());
+                span
+            }
         }
     }
 
-    /// Reads a `line`, and returns whether it starts an entry. If not, it is a part of the last one.
-    pub fn parse(&mut self, line: &str) -> bool {
-        if line.starts_with([' ', '\t'])
-            && !line.trim_start().starts_with(|c: char| c.is_ascii_digit())
-        {
-            return false;
-        }
-        self.timestamp = Timestamp::MISSING;
-        self.time_text.clear();
-        let may_be_logfmt = || self.message_key.find(line.as_bytes()).is_some();
-        let fields = json_fields(line).or_else(|| may_be_logfmt().then(|| logfmt_fields(line))?);
-        match fields {
-            Some(fields) => self.parse_fields(&fields),
-            None => self.parse_text(line),
-        }
-        if self.is_timed {
-            !self.time_text.is_empty()
-        } else {
-            !TRACE_STARTS.iter().any(|start| line.starts_with(start))
-        }
-    }
-
-    fn parse_text(&mut self, line: &str) {
-        let Some((timestamp, span)) = self.clock.find(line) else {
-            return self.set_shape(&header::split(line, false));
-        };
+    fn analyse_text(&mut self, line: &str, time: Option<Range<usize>>) {
+        let Some(span) = time else { return self.set_shape(&header::split(line, false)) };
         let (before, text, after) = (&line[..span.start], &line[span.clone()], &line[span.end..]);
-        self.timestamp = timestamp;
-        self.time_text += text;
         let mut parts = if before.starts_with('<') && before.ends_with(">1 ") {
             header::split_syslog(after)
         } else if after.contains(char::is_alphabetic) || before.is_empty() {
@@ -84,8 +53,11 @@ impl Parser {
             header::split(before, false)
         };
         let above = || before.split([' ', '[', ']', '=', '|']).find_map(Level::of);
-        let glued = || Level::of_letter(&text[..1]).filter(|_| text.as_bytes()[1].is_ascii_digit());
-        parts.level = parts.level.or_else(above).or_else(|| text.is_ascii().then(glued)?);
+        let glued = || {
+            Level::of_letter(text.get(..1)?)
+                .filter(|_| text[1..].starts_with(|c: char| c.is_ascii_digit()))
+        };
+        parts.level = parts.level.or_else(above).or_else(glued);
         self.set_shape(&parts);
     }
 
@@ -108,22 +80,10 @@ impl Parser {
     }
 
     /// The shape is the message, and the fields that say how it went. Others come and go.
-    fn parse_fields(&mut self, fields: &[Field<'_>]) {
+    fn analyse_fields(&mut self, fields: &[Field<'_>]) {
         let value = |is_key: fn(&str) -> bool| {
             fields.iter().find(|(key, _)| is_key(key)).map(|(_, value)| &**value)
         };
-        let dated = || {
-            fields
-                .iter()
-                .map(|(_, value)| &**value)
-                .find(|value| stamp::find(value) == Some(0..value.len()))
-        };
-        if let Some(text) = value(is_time_key).or_else(dated)
-            && let Some(timestamp) = self.clock.parse(text)
-        {
-            self.timestamp = timestamp;
-            self.time_text += text;
-        }
         let message = value(is_message_key);
         let text = message.or_else(|| value(|key| key == "event")).unwrap_or_default();
         let text = text.lines().next().unwrap_or_default();
@@ -146,12 +106,24 @@ impl Parser {
     }
 }
 
+/// Where `line` has the value of the one of its `fields` that is its timestamp.
+fn time_field(line: &str, fields: &[Field<'_>], clock: &mut Clock) -> Option<Range<usize>> {
+    let named = fields.iter().filter(|(key, _)| is_time_key(key));
+    let dated = fields.iter().filter(|(_, value)| stamp::find(value) == Some(0..value.len()));
+    let (_, text) = named.chain(dated).find(|(_, value)| clock.can_read(value))?;
+    // A value without escapes is a part of the line, and so its address tells its place.
+    let start = (text.as_ptr() as usize)
+        .checked_sub(line.as_ptr() as usize)
+        .filter(|&start| start < line.len());
+    start.or_else(|| line.find(&**text)).map(|start| start..start + text.len())
+}
+
 /// The fields of a line that is a JSON object.
 pub(super) fn json_fields(line: &str) -> Option<Vec<Field<'_>>> {
     line.starts_with('{').then(|| jsonl::texts(line))?
 }
 
-/// The fields of a line that is all `key=value`.
+/// The fields of a line that is all `key=value`, and has a message.
 fn logfmt_fields(line: &str) -> Option<Vec<Field<'_>>> {
     let mut fields = Vec::new();
     let mut rest = line;
@@ -163,7 +135,10 @@ fn logfmt_fields(line: &str) -> Option<Vec<Field<'_>>> {
         fields.push((key.into(), value));
         rest = after.trim_start();
     }
-    Some(fields)
+    fields
+        .iter()
+        .any(|(key, _): &Field<'_>| is_message_key(key) || key == "event")
+        .then_some(fields)
 }
 
 /// `line` without the codes that colour it in a terminal, and without what is blank at its end.

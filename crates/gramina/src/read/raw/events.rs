@@ -3,25 +3,39 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::case::{self, Grouping};
 use super::census::Census;
-use super::entry::Parser;
+use super::parser::{Entry, Parser};
 use super::spool::Spool;
 use super::{ids, lines};
-use crate::data::interner::Interner;
+
 use crate::data::templates::{RARE_LINE, Templates};
 use crate::display::{count, printable};
 use crate::error::message;
 use crate::read::logs::events::{Event, EventLog};
-use crate::read::logs::time::Timestamp;
+
 use crate::read::part::Destination;
 use crate::read::source::Source;
 use crate::read::{Arrival, Cases, ReadOptions, Summary};
 use crate::{Column, Error, Place, Result, Setting};
 
-/// The id is guessed from so many lines. A round number, in which most logs have many whole cases.
-const GUESSING_LINES: usize = 20_000;
+/// How many lines start an entry, how many of those have no id, and how many others there are.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct LineCounts {
+    entry_count: u64,
+    without_id: u64,
+    continuations: u64,
+}
+
+impl LineCounts {
+    pub fn merge(&mut self, other: Self) {
+        self.entry_count += other.entry_count;
+        self.without_id += other.without_id;
+        self.continuations += other.continuations;
+    }
+}
 
 /// What the files of a raw log have shown so far.
 #[derive(Default)]
@@ -33,9 +47,7 @@ pub(crate) struct RawLog {
     pub pattern: Option<String>,
     window: Option<String>,
     grouping: Option<Grouping>,
-    entry_count: u64,
-    without_id: u64,
-    continuations: u64,
+    pub counts: LineCounts,
     /// Whether the last entry is in the spool, so that its further lines go there too.
     is_last_kept: bool,
 }
@@ -56,12 +68,12 @@ impl RawLog {
         }
         // Lines wait here until there are enough to guess the id from.
         let mut waiting = Vec::new();
-        lines::read(source, Parser::new(options, is_timed), |place, line, entry| {
+        lines::read(source, options, is_timed, |place, line, entry| {
             if self.grouping.is_some() {
                 return self.add(place, line, entry, to);
             }
             waiting.push((place.line, line.to_owned()));
-            if waiting.len() == GUESSING_LINES {
+            if waiting.len() == ids::GUESSING_LINES {
                 self.guess_id(&mut waiting, is_timed, to)
             } else {
                 Ok(())
@@ -89,29 +101,15 @@ impl RawLog {
         is_timed: bool,
         to: &mut Destination<'_>,
     ) -> Result<()> {
-        let mut parser = Parser::new(to.options, is_timed);
-        let mut census = Census::default();
-        let mut entries = Vec::new();
-        for (_, line) in waiting.iter() {
-            if parser.parse(line) {
-                entries.push((line.as_str(), census.add(parser.shape.as_str(), 0)));
-            }
-        }
-        let templates = census.templates();
-        let mut names = Interner::default();
-        let number = |shape: &String| names.intern(templates.find(shape).unwrap_or(shape));
-        let numbers: Vec<u32> = census.shapes().iter().map(number).collect();
-        for (_, shape) in &mut entries {
-            *shape = numbers[*shape as usize];
-        }
-        let guess = ids::guess(&entries)
-            .map_err(|doubt| Error::data(message![format!("{}: ", to.name), doubt]));
-        self.pattern = Some(guess?);
+        self.pattern = Some(ids::guess_from(
+            waiting.iter().map(|(_, line)| line.as_str()),
+            Parser::new(to.options, is_timed),
+            to.name,
+        )?);
         self.group(to.options)?;
         let mut parser = Parser::new(to.options, is_timed);
         for (line, text) in waiting.drain(..) {
-            let is_entry = parser.parse(&text);
-            self.add(Place { file: to.name, line }, &text, is_entry.then_some(&parser), to)?;
+            self.add(Place { file: to.name, line }, &text, parser.parse(&text), to)?;
         }
         Ok(())
     }
@@ -121,35 +119,25 @@ impl RawLog {
         &mut self,
         place: Place<'_>,
         line: &str,
-        entry: Option<&Parser>,
+        entry: Option<Entry<'_>>,
         to: &mut Destination<'_>,
     ) -> Result<()> {
-        let Some(entry) = entry else {
-            self.continuations += 1;
+        let Some((timestamp, entry)) =
+            entry.and_then(|mut entry| Some((entry.timestamp()?, entry)))
+        else {
+            self.counts.continuations += 1;
             return self
                 .spool
                 .as_mut()
                 .filter(|_| self.is_last_kept)
                 .map_or(Ok(()), |spool| spool.extend(line));
         };
-        let timestamp =
-            if self.is_timed == Some(true) { entry.timestamp } else { Timestamp::MISSING };
         let id = self.grouping.as_mut().and_then(|grouping| grouping.case(line, timestamp));
-        self.entry_count += 1;
-        self.without_id += u64::from(id.is_none());
+        self.counts.entry_count += 1;
+        self.counts.without_id += u64::from(id.is_none());
 
-        let shape = entry.shape.as_str();
-        let (activity, is_new) = match learned_templates(to.options) {
-            Some(templates) => {
-                templates.find(shape).map_or((shape, true), |template| (template, false))
-            }
-            None => {
-                // A line without an id is a case of its own, but its copies are not.
-                let number =
-                    self.census.add(shape, FxBuildHasher.hash_one(id.unwrap_or(line)) as u32);
-                (self.census.shapes()[number as usize].as_str(), false)
-            }
-        };
+        let (activity, is_new) =
+            activity(entry.shape, id.unwrap_or(line), &mut self.census, to.options);
         if let Some(live) = &mut to.live {
             let seconds = timestamp.seconds(to.options.dates());
             return live(Arrival {
@@ -172,7 +160,7 @@ impl RawLog {
             output: None,
             phase: "",
             when: timestamp.into(),
-            time_text: &entry.time_text,
+            time_text: entry.time_text,
         };
         to.log.add(place, piece, &event)?;
         self.spool.as_mut().map_or(Ok(()), |spool| spool.add(place.line, line))
@@ -180,20 +168,22 @@ impl RawLog {
 
     /// Fails if a file has had lines, and yet no events.
     pub fn check_has_cases(&self, name: &str, log: &EventLog) -> Result<()> {
-        if self.entry_count == 0 && self.continuations > 0 {
+        if self.counts.entry_count == 0 && self.counts.continuations > 0 {
             let fault = format!(
                 "no line of {name} has a timestamp, as a raw log's must; if they are strings, give "
             );
             return Err(Error::data(message![fault, Setting::Format.to("lines")]));
         }
         match &self.pattern {
-            Some(pattern) if self.entry_count > 0 && log.is_empty() => Err(Error::data(message![
-                format!(
-                    "no line of {name} has an id that fits {}; give another ",
-                    printable(pattern)
-                ),
-                Setting::CasePattern
-            ])),
+            Some(pattern) if self.counts.entry_count > 0 && log.is_empty() => {
+                Err(Error::data(message![
+                    format!(
+                        "no line of {name} has an id that fits {}; give another ",
+                        printable(pattern)
+                    ),
+                    Setting::CasePattern
+                ]))
+            }
             _ => Ok(()),
         }
     }
@@ -215,20 +205,25 @@ impl RawLog {
         summary
             .remarks
             .extend(self.window.iter().map(|window| format!("a case for each {window}")));
-        if self.continuations > 0 {
+        let LineCounts { entry_count, without_id, continuations } =
+            options.survey.as_ref().map_or(self.counts, |whole| whole.line_counts);
+        if continuations > 0 {
             summary
                 .remarks
-                .push(format!("{} joined to the line above", count(self.continuations, "line")));
+                .push(format!("{} joined to the line above", count(continuations, "line")));
         }
-        if self.without_id > 0 {
-            let note = format!(
-                "left out {} of {}, for lack of an id",
-                self.without_id,
-                count(self.entry_count, "line")
+        if without_id > 0 {
+            summary.notes.push(
+                format!(
+                    "left out {without_id} of {}, for lack of an id",
+                    count(entry_count, "line")
+                )
+                .into(),
             );
-            summary.notes.push(note.into());
         }
         if learned_templates(options).is_some() {
+            log.renamed =
+                self.census.shapes().iter().cloned().zip(self.census.template_of_each()).collect();
             return;
         }
         let vetted = options.survey.as_ref().map_or(&self.census, |whole| &whole.census).vet();
@@ -241,6 +236,25 @@ impl RawLog {
         }
         log.renamed = vetted.symbols;
         summary.reading.templates = Some(vetted.templates);
+    }
+}
+
+/// The activity of a line with this `shape`, and whether that fits none of a model's templates. A shape
+/// that has yet to be mined is counted in `census`, under its `case`. A line without an id is its own.
+#[inline]
+fn activity<'a>(
+    shape: &'a str,
+    case: &str,
+    census: &'a mut Census,
+    options: &'a ReadOptions,
+) -> (&'a str, bool) {
+    match learned_templates(options).map(|templates| templates.find(shape)) {
+        Some(Some(template)) => (template, false),
+        Some(None) if options.queries => (shape, true),
+        _ => {
+            let number = census.add(shape, FxBuildHasher.hash_one(case) as u32);
+            (&census.shapes()[number as usize], false)
+        }
     }
 }
 

@@ -139,7 +139,16 @@ fn classify(text: &str, wants_level: bool, previous: Field) -> Field {
         }
         [b'[', .., b']'] | [b'[', .., b']', b':'] => Field::Bracketed,
         [.., b'|'] => Field::Barred,
-        [b'0'..=b'9', ..] => Field::Number,
+        [.., b']', b':'] => Field::Tag,
+        // glog ends a header as in `main.go:12]`.
+        [.., b']'] if !bytes.contains(&b'[') => Field::Tag,
+        _ if bytes
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric())
+            .any(u8::is_ascii_digit) =>
+        {
+            Field::Number
+        }
         [.., b':'] if !bytes.contains(&b'=') => Field::Tag,
         [.., last] if *last != b'.' && bytes.contains(&b'.') && bytes.iter().all(is_name) => {
             Field::Logger

@@ -13,10 +13,16 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::{CasePattern, keyed};
+use super::census::Census;
+use super::parser::Parser;
 use super::stamp;
 use super::words::is_time_key;
+use crate::data::interner::Interner;
 use crate::error::message;
-use crate::{Message, Setting};
+use crate::{Error, Message, Result, Setting};
+
+/// The id is guessed from so many lines, in which most logs have many whole cases.
+pub(super) const GUESSING_LINES: usize = 20_000;
 
 /// Patterns are taken from so many lines, and so many of the commonest are tried.
 const SUGGESTING_LINES: usize = 300;
@@ -75,6 +81,7 @@ const PROCESS: &str = r"\[(\d+)\]";
 const BRACKETED: &str = r"\[([\w-]*\d[\w-]*)\]";
 const UUID: &str = r"\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b";
 const ADDRESS: &str = r"\b\d{1,3}(?:\.\d{1,3}){3}\b";
+const SOCKET: &str = r"\b\d{1,3}(?:\.\d{1,3}){3}:\d+";
 
 /// A pattern, and what its name is worth.
 type Suggestion = (String, f64);
@@ -87,9 +94,30 @@ struct Trial {
     is_plausible: bool,
 }
 
-/// The pattern for these `lines`, each of which comes with the number of its template. Otherwise what
-/// to ask the user.
-pub(super) fn guess(lines: &[(&str, u32)]) -> Result<String, Message> {
+/// The pattern for the first `lines` of the file with this `name`. If that is in doubt, the error asks.
+pub(super) fn guess_from<'a>(
+    lines: impl Iterator<Item = &'a str>,
+    mut parser: Parser,
+    name: &str,
+) -> Result<String> {
+    let mut census = Census::default();
+    let mut entries = Vec::new();
+    for line in lines {
+        if let Some(entry) = parser.parse(line) {
+            entries.push((line, census.add(entry.shape, 0)));
+        }
+    }
+    let mut names = Interner::default();
+    let numbers: Vec<u32> =
+        census.template_of_each().iter().map(|template| names.intern(template)).collect();
+    for (_, shape) in &mut entries {
+        *shape = numbers[*shape as usize];
+    }
+    choose(&entries).map_err(|doubt| Error::data(message![format!("{name}: "), doubt]))
+}
+
+/// Each of the `lines` comes with the number of its template.
+fn choose(lines: &[(&str, u32)]) -> Result<String, Message> {
     let attempt = |suggestion| Trial::new(suggestion, lines);
     let mut trials: Vec<Trial> = suggestions(lines).into_par_iter().filter_map(attempt).collect();
     trials.sort_by(|a, b| b.is_plausible.cmp(&a.is_plausible).then(b.score.total_cmp(&a.score)));
@@ -192,6 +220,9 @@ fn suggest(before: &str, token: &str) -> Vec<Suggestion> {
             all.push((format!(r"\b{prefix}\d+\b"), bonus(prefix)))
         }
         _ => {}
+    }
+    if joint == ":" && unquoted.ends_with(|c: char| c.is_ascii_digit()) && unquoted.contains('.') {
+        all.push((SOCKET.into(), ID_BONUS));
     }
     all.extend(by_spelling(token, before.ends_with('[')));
     let column = before.split([' ', '\t', '|']).filter(|field| !field.is_empty()).count();

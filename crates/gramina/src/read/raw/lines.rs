@@ -1,6 +1,8 @@
 //! Goes through the lines of one file of a raw log, and reads each.
 
-use super::entry::{Parser, plain};
+use super::entry::plain;
+use super::excerpts;
+use super::parser::{Entry, Parser};
 use super::recognise::is_timed;
 use crate::read::ReadOptions;
 use crate::read::source::Source;
@@ -15,22 +17,40 @@ pub(super) fn has_timestamps(source: &mut Source, options: &ReadOptions) -> Resu
     if let Some(learned) = learned {
         return Ok(learned.columns.time != Some(Column::Absent));
     }
+    if options.is_excerpt {
+        return Ok(true);
+    }
     let mut parser = Parser::new(options, true);
-    Ok(is_timed(&source.head()?, |line| parser.parse(&plain(line))))
+    Ok(is_timed(&source.head()?, |line| parser.parse(&plain(line)).is_some()))
 }
 
-/// Calls `each` on every line that is not blank, with the parser if the line starts an entry.
+/// Calls `each` on every line that is not blank, with the entry that it starts.
 pub(super) fn read(
     source: Source,
-    mut parser: Parser,
-    mut each: impl FnMut(Place<'_>, &str, Option<&Parser>) -> Result<()>,
+    options: &ReadOptions,
+    is_timed: bool,
+    mut each: impl FnMut(Place<'_>, &str, Option<Entry<'_>>) -> Result<()>,
 ) -> Result<()> {
+    let mut parser = Parser::new(options, is_timed);
     source.log_lines(|place, line| {
+        let (place, line) =
+            if options.is_excerpt { excerpts::unnumber(place, line) } else { (place, line) };
         let line = plain(line);
         if line.is_empty() {
             return Ok(());
         }
-        let is_entry = parser.parse(&line);
-        each(place, &line, is_entry.then_some(&parser))
+        each(place, &line, parser.parse(&line))
     })
+}
+
+/// The first so many lines that are not blank.
+pub(super) fn first(source: Source, count: usize) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    source.log_lines(|_, line| {
+        if lines.len() < count && !plain(line).is_empty() {
+            lines.push(plain(line).into_owned());
+        }
+        Ok(())
+    })?;
+    Ok(lines)
 }

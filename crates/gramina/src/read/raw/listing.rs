@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::census::Census;
-use super::entry::Parser;
+
 use super::lines;
 use crate::Result;
 use crate::read::ReadOptions;
@@ -29,11 +29,11 @@ pub(crate) struct Lister {
 
 impl Lister {
     pub fn read(&mut self, mut source: Source, options: &ReadOptions) -> Result<()> {
-        let parser = Parser::new(options, lines::has_timestamps(&mut source, options)?);
+        let is_timed = lines::has_timestamps(&mut source, options)?;
         let mut shape = None;
-        lines::read(source, parser, |place, _, entry| {
+        lines::read(source, options, is_timed, |place, _, entry| {
             if let Some(entry) = entry {
-                shape = Some(self.census.add(entry.shape.as_str(), 0));
+                shape = Some(self.census.add(entry.shape, 0));
             }
             self.lines.extend(shape.map(|shape| (place.line, shape as usize)));
             Ok(())
@@ -41,13 +41,7 @@ impl Lister {
     }
 
     pub fn finish(mut self) -> TemplateList {
-        let templates = self.census.templates();
-        let names: Vec<&str> = self
-            .census
-            .shapes()
-            .iter()
-            .map(|shape| templates.find(shape).unwrap_or(shape))
-            .collect();
+        let names = self.census.template_of_each();
         let mut totals = FxHashMap::<&str, u64>::default();
         for (name, (_, count)) in names.iter().zip(self.census.counts()) {
             *totals.entry(name).or_default() += count;
@@ -56,7 +50,7 @@ impl Lister {
         counts.sort_unstable_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(b.0)));
         let indices: FxHashMap<&str, usize> =
             counts.iter().map(|&(name, _)| name).zip(0..).collect();
-        let index_of_shape: Vec<usize> = names.iter().map(|name| indices[name]).collect();
+        let index_of_shape: Vec<usize> = names.iter().map(|name| indices[name.as_str()]).collect();
         for (_, shape) in &mut self.lines {
             *shape = index_of_shape[*shape];
         }

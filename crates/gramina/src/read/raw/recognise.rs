@@ -25,7 +25,7 @@ pub(super) fn is_timed(head: &[String], has_time: impl FnMut(&&String) -> bool) 
 }
 
 /// Whether a file with this `name` and these first lines is a raw log in plain text or logfmt.
-pub(crate) fn is_text_log(name: &str, head: &[String]) -> bool {
+pub fn is_text_log(name: &str, head: &[String]) -> bool {
     let timed_count = head.iter().filter(|line| has_timestamp_and_message(line)).count();
     let starts_timed = head.first().is_some_and(|line| has_timestamp_and_message(line));
     if (starts_timed || timed_count >= ENOUGH_TIMESTAMPS)

@@ -70,6 +70,8 @@ impl Shape {
     }
 
     pub fn add_message(&mut self, message: &str) {
+        // A value at the start is as a rule what is left of a header, such as an id.
+        self.ends_in_slot = true;
         let mut rest = &message[..message.floor_char_boundary(MAX_BYTES)];
         while self.length < MAX_WORDS && !rest.is_empty() {
             rest = match rest.as_bytes()[0] {
@@ -170,9 +172,9 @@ impl Shape {
             self.add_unspaced(piece);
         } else if classes & (DIGIT | MARK) != 0 {
             self.add_slot();
-            // The value of a key such as `ipv4` is still a value.
+            // What is joined to a value is one too, as in `ipv4=on` and `7-[alice]`.
             return rest
-                .strip_prefix('=')
+                .strip_prefix(['=', '['])
                 .map_or(rest, |value| value.trim_start_matches(char::is_alphabetic));
         } else if classes & LETTER != 0 {
             return self.add_letters(piece, classes, rest);
@@ -186,6 +188,7 @@ impl Shape {
         let word = if classes == LETTER { piece } else { piece.trim_end_matches(['.', '\'']) };
         let is_value = word.len() > MAX_WORD_BYTES
             || is_calendar_word(word)
+            || is_hexadecimal(word)
             || (self.ends_in_slot && is_unit(word))
             || (classes & DOT != 0 && is_domain(word))
             || (classes & SLASH != 0 && (classes & DOT != 0 || word.matches('/').count() > 1));
@@ -231,6 +234,13 @@ impl Shape {
             }
         }
     }
+}
+
+/// Whether a word is an id that happens to have no digit. Few words are so long, and all from a to f.
+fn is_hexadecimal(word: &str) -> bool {
+    const MIN_DIGITS: usize = 6;
+    let last_part = word.rsplit(['-', '_']).next().unwrap_or(word);
+    last_part.len() >= MIN_DIGITS && last_part.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// What is inside the quotes that `text` starts with, and what follows them.

@@ -14,6 +14,9 @@ const MAX_START: usize = 160;
 /// The most words that a timestamp has in a format that the user gives.
 const MAX_FORMAT_WORDS: usize = 6;
 
+/// A timestamp counts nanoseconds.
+const MAX_DECIMALS: usize = 9;
+
 const MONTH: &str = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*";
 const WEEKDAY: &str = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? )?";
 const ZONE: &str = r"(?: [AP]M\b)?(?:Z| ?[+-]\d\d:?\d\d\b| (?:UTC|GMT|CES?T|BST|[ECMP][SD]T)\b)?";
@@ -64,32 +67,96 @@ pub(super) struct Clock {
     /// has passed midnight or a new year without saying so.
     last: i64,
     carried: i64,
+    second: Option<Second>,
+}
+
+/// A timestamp that has been read, and the place of the decimals of its second.
+struct Second {
+    text: String,
+    fraction: Range<usize>,
+    timestamp: Timestamp,
+}
+
+impl Second {
+    /// The timestamp in `text`, if that is in the same second and has as many decimals.
+    #[inline]
+    fn read(&self, text: &str) -> Option<Timestamp> {
+        let Range { start, end } = self.fraction;
+        let (own, other) = (self.text.as_bytes(), text.as_bytes());
+        if own.len() != other.len() || own[..start] != other[..start] || own[end..] != other[end..]
+        {
+            return None;
+        }
+        if start == end {
+            return Some(self.timestamp);
+        }
+        let decimals: u32 = text[start..end].parse().ok()?;
+        Some(
+            self.timestamp.with_nanos(decimals * 10_u32.pow((MAX_DECIMALS - (end - start)) as u32)),
+        )
+    }
+}
+
+/// Where a timestamp has the decimals after `hh:mm:ss`. The range is empty if it has none.
+fn fraction(text: &str) -> Range<usize> {
+    let is_end_of_second = |bytes: &[u8]| matches!(bytes, [b':', _, _, b':', _, _, b'.' | b',']);
+    let length = ":mm:ss.".len();
+    let Some(start) =
+        text.as_bytes().windows(length).position(is_end_of_second).map(|at| at + length)
+    else {
+        return 0..0;
+    };
+    let count = text[start..].bytes().take_while(u8::is_ascii_digit).count();
+    if count <= MAX_DECIMALS { start..start + count } else { 0..0 }
 }
 
 impl Clock {
     pub fn new(options: &ReadOptions) -> Self {
         let has_format = options.pick(|reading| &reading.time_format).is_some();
-        Self { parser: TimeParser::new(options), has_format, last: 0, carried: 0 }
+        Self { parser: TimeParser::new(options), has_format, last: 0, carried: 0, second: None }
     }
 
-    /// The timestamp in `line`, and where it is.
-    pub fn find(&mut self, line: &str) -> Option<(Timestamp, Range<usize>)> {
+    /// Where `line` has its timestamp.
+    pub fn find(&mut self, line: &str) -> Option<Range<usize>> {
         if self.has_format {
             return self.find_in_format(line);
         }
-        let span = find(line)?;
-        Some((self.parse(&line[span.clone()])?, span))
+        find(line).filter(|span| self.can_read(&line[span.clone()]))
     }
 
-    /// The timestamp that is all of `text`.
-    pub fn parse(&mut self, text: &str) -> Option<Timestamp> {
+    pub fn can_read(&mut self, text: &str) -> bool {
+        self.parse(text).is_some()
+    }
+
+    /// The timestamp of the next line, which is all of `text`. In a busy log, most differ from the last
+    /// one only in the fraction of a second.
+    #[inline]
+    pub fn read(&mut self, text: &str) -> Option<Timestamp> {
+        if let Some(timestamp) = self.second.as_ref().and_then(|second| second.read(text)) {
+            return Some(timestamp);
+        }
+        let timestamp = self.parse(text)?;
+        let timestamp = self.carry(timestamp);
+        let second = self.second.get_or_insert_with(|| Second {
+            text: String::new(),
+            fraction: 0..0,
+            timestamp,
+        });
+        text.clone_into(&mut second.text);
+        second.fraction = fraction(text);
+        second.timestamp = timestamp;
+        Some(timestamp)
+    }
+
+    fn parse(&mut self, text: &str) -> Option<Timestamp> {
         let respelled = if self.has_format { None } else { respell(text) };
-        let timestamp = self.parser.parse(respelled.as_deref().unwrap_or(text))?;
-        (timestamp.scale != Scale::Missing).then(|| self.carry(timestamp))
+        self.parser
+            .parse(respelled.as_deref().unwrap_or(text))
+            .filter(|timestamp| timestamp.scale != Scale::Missing)
     }
 
     /// The first and longest run of words that fits the user's format.
-    fn find_in_format(&mut self, line: &str) -> Option<(Timestamp, Range<usize>)> {
+    fn find_in_format(&mut self, line: &str) -> Option<Range<usize>> {
         let breaks = line.match_indices([' ', '\t', '[', ']', '|', '"', '=']).map(|(at, _)| at);
         let ends: Vec<usize> =
             breaks.chain([line.len()]).take_while(|&at| at < MAX_START).collect();
@@ -97,7 +164,7 @@ impl Clock {
         starts.enumerate().find_map(|(index, start)| {
             let mut spans =
                 ends[index..].iter().take(MAX_FORMAT_WORDS).rev().map(|&end| start..end);
-            spans.find_map(|span| Some((self.parse(&line[span.clone()])?, span)))
+            spans.find(|span| self.can_read(&line[span.clone()]))
         })
     }
 

@@ -1,5 +1,7 @@
 //! What words mean in logs. These are the habits of logging libraries, and of English messages.
 
+use crate::data::templates::LEVELS;
+
 /// How serious a line says that it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Level {
@@ -38,8 +40,8 @@ impl Level {
     pub fn word(self) -> Option<&'static str> {
         match self {
             Self::Routine => None,
-            Self::Warning => Some("WARN"),
-            Self::Error => Some("ERROR"),
+            Self::Warning => Some(LEVELS[0]),
+            Self::Error => Some(LEVELS[1]),
         }
     }
 }

@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_millis(40);
 /// The chunks that may be read ahead.
 const CHUNKS_AHEAD: usize = 4;
 
-pub(super) struct Live {
+pub(crate) struct Live {
     chunks: Receiver<io::Result<Vec<u8>>>,
     chunk: Cursor<Vec<u8>>,
     /// When to pause, if any bytes have been passed on since the last pause.

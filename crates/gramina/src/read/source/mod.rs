@@ -13,6 +13,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub(super) use self::bytes::{Bytes, name_of};
+pub(super) use self::live::Live;
 use self::live::{Unpaused, read_until_pause};
 pub(crate) use self::records::Records;
 use super::clean::{clean, trim};

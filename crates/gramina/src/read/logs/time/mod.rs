@@ -210,6 +210,12 @@ impl Timestamp {
         (self.scale != Scale::Missing).then(|| moment.in_seconds(self.scale))
     }
 
+    /// The same second, with another fraction.
+    #[inline]
+    pub fn with_nanos(self, nanos: u32) -> Self {
+        Self { readings: self.readings.map(|moment| Some(Moment { nanos, ..moment? })), ..self }
+    }
+
     /// Whether it is a date that does not say the time of day.
     pub fn is_whole_day(&self) -> bool {
         let mut moments = self.readings.iter().flatten();

@@ -1,0 +1,185 @@
+//! What one side of a diff has done: its cases, and how long their steps took.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::apply::Sampler;
+use crate::data::durations::tick_of;
+use crate::model::Kind;
+use crate::read::{Input, ReadOptions, Summary};
+use crate::{
+    Alphabet, Control, Durations, Error, Model, Reading, Record, Result, Sample, SampleBuilder,
+    Split, Symbol,
+};
+
+/// A model stands for strings that are drawn from it: at most so many, with about so many events and
+/// operations. They are round numbers that keep it to a second or so.
+const DRAWN_STRINGS: usize = 200_000;
+const DRAWN_EVENTS: usize = 2_000_000;
+const DRAWING_WORK: usize = 2_000_000_000;
+
+/// A string, and how many cases it stands for.
+pub(super) struct Case {
+    pub id: Option<String>,
+    pub string: Vec<Symbol>,
+    pub weight: f64,
+}
+
+/// The waits from one symbol to another.
+#[derive(Default)]
+pub(super) struct Step {
+    pub durations: Durations,
+    /// The sum over the cases of the square of how often each takes it.
+    pub squares: f64,
+    /// Its least and its greatest duration, each with the index of its case.
+    pub extremes: Option<[(f64, usize); 2]>,
+}
+
+/// The cases of a log, or of a probabilistic model, ready to be [compared](Self::diff).
+pub struct Behaviour {
+    pub(super) alphabet: Alphabet,
+    split: Split,
+    reading: Reading,
+    /// Those without weight serve only as examples.
+    pub(super) cases: Vec<Case>,
+    pub(super) steps: FxHashMap<(Symbol, Symbol), Step>,
+    pub(super) tick: f64,
+    /// Whether its cases were drawn from a model.
+    pub(super) is_drawn: bool,
+}
+
+impl Behaviour {
+    /// That of a log, whose labels are ignored. If it is to be compared with another, read it [`like`](Self::like) that.
+    pub fn of_log(input: Input<'_>, other: Option<&Self>) -> Result<(Self, Summary)> {
+        let mut builder = SampleBuilder::new(other.map(|other| other.split));
+        let mut ids = Vec::new();
+        let summary = input.read(|record| {
+            ids.extend((record.count > 0).then(|| {
+                record.id.map_or_else(|| format!("line {}", record.place.line), String::from)
+            }));
+            builder.add(Record { label: None, ..record })
+        })?;
+        let (sample, rows) = builder.with_reading(summary.reading.clone()).finish_with_rows()?;
+        Ok((Self::of_sample(&sample, &rows, &ids), summary))
+    }
+
+    /// `rows` has the strings of `sample` in the order of the input, and `ids` their names.
+    fn of_sample(sample: &Sample, rows: &Sample, ids: &[String]) -> Self {
+        let mut first_ids = FxHashMap::default();
+        for (example, id) in rows.examples().zip(ids) {
+            first_ids.entry(example.string).or_insert(id);
+        }
+        let whole = sample.without_cut_off();
+        let counted = whole.without_copies();
+        let case = |string: &[Symbol], id: &String, weight| Case {
+            id: Some(id.clone()),
+            string: string.into(),
+            weight,
+        };
+        let mut cases: Vec<Case> = counted
+            .examples()
+            .map(|example| case(example.string, first_ids[example.string], example.count.into()))
+            .collect();
+        let timed_cases = sample.timed_cases(counted.strings() < whole.strings());
+        let mut steps = FxHashMap::<_, Step>::default();
+        for timed in &timed_cases {
+            let mut times_taken = FxHashMap::<_, f64>::default();
+            for (pair, seconds) in timed.string.windows(2).zip(timed.times.durations()) {
+                let step = steps.entry((pair[0], pair[1])).or_default();
+                let earlier = times_taken.entry((pair[0], pair[1])).or_default();
+                step.squares += 2.0 * *earlier + 1.0;
+                *earlier += 1.0;
+                step.durations.add(seconds);
+                let own = (seconds, cases.len());
+                let [least, most] = step.extremes.unwrap_or([own; 2]);
+                step.extremes = Some([
+                    if seconds < least.0 { own } else { least },
+                    if seconds > most.0 { own } else { most },
+                ]);
+            }
+            cases.push(case(timed.string, &ids[timed.index], 0.0));
+        }
+        let tick = tick_of(timed_cases.iter().flat_map(|timed| timed.times.durations()));
+        Self {
+            alphabet: sample.alphabet().clone(),
+            split: sample.split(),
+            reading: sample.reading().clone(),
+            cases,
+            steps,
+            tick,
+            is_drawn: false,
+        }
+    }
+
+    /// That of a probabilistic model. It counts as much as its training strings did.
+    pub fn of_model(model: &Model) -> Result<Self> {
+        if model.distribution().is_err() {
+            let kind = model.automaton.kind();
+            return Err(Error::model(format!(
+                "a diff is of logs or probabilistic models, and this is a {kind}; compare it instead"
+            )));
+        }
+        // Smoothing makes strings that no log has had.
+        let unsmoothed = model.convert(Kind::Pnfa);
+        let drawn = draw(unsmoothed.as_ref().unwrap_or(model))?;
+        let training = &model.training;
+        let drawn_count: f64 = drawn.values().sum();
+        let learned_count =
+            training.strings.saturating_sub(training.copies.saturating_add(training.cut_off))
+                as f64;
+        // The chance in the training strings and that in the draws add up.
+        let weight =
+            if learned_count > 0.0 { learned_count / (learned_count + drawn_count) } else { 1.0 };
+        let cases = drawn
+            .into_iter()
+            .map(|(string, count)| Case { id: None, string, weight: weight * count })
+            .collect();
+        let mut steps = FxHashMap::<_, Step>::default();
+        for timed in training.timing.iter().flat_map(|timing| timing.steps()) {
+            let step = steps.entry((timed.wait.after, timed.symbol)).or_default();
+            step.durations.merge(&timed.durations);
+            let count = step.durations.count();
+            step.squares = count * count
+                / training.timing.as_ref().map_or(count, |timing| count.min(timing.cases() as f64));
+        }
+        let tick = training.timing.as_ref().map_or(0.0, |timing| timing.tick());
+        Ok(Self {
+            alphabet: model.alphabet.clone(),
+            split: model.split,
+            reading: training.reading.clone(),
+            cases,
+            steps,
+            tick,
+            is_drawn: true,
+        })
+    }
+
+    /// The same `options`, which read as its own log was read wherever they are silent.
+    pub fn like(&self, options: ReadOptions) -> ReadOptions {
+        options.for_reading(
+            self.reading.clone(),
+            (self.split == Split::Words).then(|| self.alphabet.clone()),
+            false,
+        )
+    }
+}
+
+/// Strings of `model`, each with how often it was drawn.
+fn draw(model: &Model) -> Result<BTreeMap<Vec<Symbol>, f64>> {
+    let sampler = Sampler::new(model)?;
+    let wanted_events = (DRAWING_WORK / model.distribution()?.step_cost()).clamp(1, DRAWN_EVENTS);
+    let mut rng = Control::default().rng(0);
+    let mut counts = BTreeMap::new();
+    let mut events = 0;
+    for _ in 0..DRAWN_STRINGS {
+        let mut string = Vec::new();
+        sampler.draw(&mut rng, &mut string)?;
+        events += string.len() + 1;
+        *counts.entry(string).or_default() += 1.0;
+        if events >= wanted_events {
+            break;
+        }
+    }
+    Ok(counts)
+}

@@ -15,13 +15,15 @@ from ._data import Data
 from ._errors import DataError, GraminaError, LimitError, ModelError, UsageError
 from ._inbound import from_aalpy, from_hmmlearn
 from ._learning import combine, learn, outliers
+from ._logs import diff, line_templates, templates
 from ._model import Model, load, regex
 from ._options import Progress, Reading
-from ._results import Evaluation, Finding
+from ._results import Change, Evaluation, Finding, Remaining
 from ._systems import query_mealy
 
 __version__ = version("gramina")
 __all__ = [
+    "Change",
     "Data",
     "DataError",
     "Evaluation",
@@ -32,15 +34,19 @@ __all__ = [
     "ModelError",
     "Progress",
     "Reading",
+    "Remaining",
     "UsageError",
     "combine",
+    "diff",
     "from_aalpy",
     "from_hmmlearn",
     "learn",
+    "line_templates",
     "load",
     "outliers",
     "query",
     "query_mealy",
     "query_sample",
     "regex",
+    "templates",
 ]

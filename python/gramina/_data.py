@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -16,30 +16,39 @@ from ._pairs import pair_rows
 from ._tables import as_part, column_names, is_pandas, is_table, json_of_rows
 
 Data: TypeAlias = str | os.PathLike[str] | Iterable[Any]
-"""A file's path; strings; lists of tokens; integer arrays; a table of pandas, polars or pyarrow; a
-list of dicts; pairs of inputs and outputs; or a list of tables or `Path`s."""
+"""A file's path; strings; a raw log's lines; lists of tokens; integer arrays; a table of pandas,
+polars or pyarrow; a list of dicts; pairs of inputs and outputs; or a list of tables or `Path`s."""
 
 # The library counts in 32 bits.
 _MAX_COUNT = 2**32 - 1
+# So many lines show whether a list is a raw log.
+_HEAD_LINES = 100
 
 
 @dataclass(frozen=True)
 class Part:
-    """One part of a table, with the survey of the whole as JSON, if that has been made."""
+    """One part of a table or a raw log, with the survey of the whole as JSON, if any."""
 
     table: Any
     survey: str | None
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """One part of a raw log: what each of its files has of some cases."""
+
+    files: list[str]
+
+    def __len__(self) -> int:
+        return sum(map(len, self.files))
+
+
+@dataclass(frozen=True)
 class Traces:
-    """The distinct strings of a table, with the reading that gave them, as JSON."""
+    """The tally of an input and the reading that gave it, both as JSON."""
 
-    strings: list[Any]
+    tally: str
     reading: str
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.strings)
 
 
 def strings(
@@ -50,18 +59,29 @@ def strings(
     queries: bool = False,
     symbols: str | None = None,
     as_pairs: bool = False,
+    keeps_lines: bool = False,
 ) -> _native.Strings:
     """The strings of `data`, read as those of `model` were.
 
     `queries` says that each string gets an answer of its own, so that an odd one is no reason to
     refuse the rest. `as_pairs` says that two texts together are a pair, and not two symbols.
+    `keeps_lines` says that the lines of a raw log will be shown.
     """
-    options: dict[str, Any] = read_options(reading) | {"queries": queries}
+    options: dict[str, Any] = read_options(reading) | {
+        "queries": queries,
+        "keeps_lines": keeps_lines,
+    }
     if symbols == "chars":
         options["symbols"] = symbols
     if isinstance(data, Part):
         options["survey"] = data.survey and json.loads(data.survey)
         data = data.table
+    if isinstance(data, Traces):
+        return _native.Strings.of_tally(data.tally, to_json(options))
+    if isinstance(data, Excerpt):
+        options |= {"format": "log", "is_excerpt": True}
+        files = [text.encode() for text in data.files]
+        return _native.Strings.parts(files, to_json(options), model)
     if isinstance(data, str | os.PathLike):
         return _native.Strings.parts([data], to_json(options), model)
     if is_table(data):
@@ -76,6 +96,9 @@ def strings(
 
     items = _items(data)
     first = items[0] if items else None
+    if isinstance(first, str) and _are_raw_lines(items, options, model):
+        text = b"".join(map(as_line, items))
+        return _native.Strings.parts([text], to_json(options | {"format": "log"}), model)
     if rows := pair_rows(items, as_pairs or options["format"] == "pairs"):
         return _parts([json_of_rows(rows)], options | {"format": None}, model)
     if isinstance(first, Mapping):
@@ -93,6 +116,23 @@ def strings(
             "`learn(*zip(*pairs))`, or make each a list if it is two symbols"
         )
     return _native.Strings(items, to_json(options), model)
+
+
+def _are_raw_lines(items: list[Any], options: dict[str, Any], model: _native.Model | None) -> bool:
+    if options["format"] or options["reading"].keys() & {"case_pattern", "window"}:
+        return options["format"] in ("log", None)
+    if model is not None:
+        return model.has_templates()
+    head = [item.strip() for item in items[:_HEAD_LINES] if isinstance(item, str)]
+    return _native.is_raw_log([line for line in head if line])
+
+
+def as_line(line: Any) -> bytes:
+    """A line of a log, with its line end."""
+    if not isinstance(line, str | bytes):
+        raise DataError(f"a line of a log is a text, and not {line!r}")
+    text = line.encode(errors="replace") if isinstance(line, str) else line
+    return text if text.endswith(b"\n") else text + b"\n"
 
 
 def _as_sequence_column(table: Any, name: Any) -> Any:

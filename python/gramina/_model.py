@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from . import _native, _outbound
 from ._data import Data, examples, strings
 from ._errors import UsageError
+from ._following import follow
 from ._labels import label_list
 from ._options import Reading
-from ._results import Evaluation, Finding, evaluation_from, findings_from
+from ._results import Evaluation, Finding, Remaining, evaluation_from, findings_from
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -140,7 +141,26 @@ class Model:
         self, data: Data, false_alarms: float | None = None, **reading: Unpack[Reading]
     ) -> list[Finding]:
         """How strange each string is, where, and why."""
-        return findings_from(*self._native.detect(self._queries(data, reading), false_alarms))
+        queries = strings(data, reading, self._native, queries=True, keeps_lines=True)
+        return findings_from(*self._native.detect(queries, false_alarms))
+
+    def follow(
+        self,
+        source: str | os.PathLike[str] | Iterable[str | bytes],
+        false_alarms: float | None = None,
+        case_timeout: float | None = None,
+        **reading: Unpack[Reading],
+    ) -> Iterator[Finding]:
+        """Yields each finding as soon as a case goes wrong or falls silent.
+
+        `source` is a path, or the lines of a raw log or an event table as they come.
+        `case_timeout` is the seconds that a case may be silent, in place of the model's durations.
+        """
+        return follow(self._native, source, false_alarms, case_timeout, reading)
+
+    def remaining(self, data: Data, **reading: Unpack[Reading]) -> list[Remaining]:
+        """The time that each case has left. The model must come from events with times."""
+        return list(map(Remaining._make, self._native.remaining(self._queries(data, reading))))
 
     def set_aside(self, data: Data, **reading: Unpack[Reading]) -> list[Finding]:
         """The strings that were set aside as anomalies, given those that it was learned from."""

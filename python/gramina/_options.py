@@ -46,6 +46,8 @@ class Reading(TypedDict, total=False):
     cases: str | None
     rows: str | None
     repeats: str | None
+    case_pattern: str | None
+    window: str | float | None
 
 
 class Learning(Reading, total=False):
@@ -98,6 +100,8 @@ def _checked(name: str, value: Any) -> Any:
         if not isinstance(value, bool):
             raise UsageError(f"`header` must be True or False, and not {value!r}", [name])
         return value
+    if name == "window" and isinstance(value, int | float):
+        return str(value)
     # A table's own `columns` serve as a list.
     is_list = name.endswith(_COLUMN) and isinstance(value, Iterable) and not isinstance(value, str)
     items = list(value) if is_list else [value]

@@ -6,7 +6,7 @@ import gc
 import json
 import math
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native
 
@@ -35,9 +35,19 @@ class Finding(_Record):
     """The likeliest events there."""
     reason: str
     """What adds most to the score: "unlikely-event", "unlikely-throughout", "unusual-counts",
-    "rare-symbol" or "missing-symbol"."""
+    "rare-symbol", "missing-symbol", "new-line", "slow-step" or "stalled"."""
     symbol: str | None
     """The symbol that is rare or missing, if that is the reason."""
+    open: bool = False
+    """Whether the end of the log has cut the case off, so that its own end is not judged."""
+    seconds: float | None = None
+    """How long a slow step has taken, or a stalled case has been silent."""
+    usual_seconds: float | None = None
+    repair: tuple[tuple[str, int, str], ...] = ()
+    """What keeps an anomaly from being normal: "skipped", "extra" or "swapped", each with its
+    position and its symbol."""
+    lines: tuple[tuple[int, str], ...] = ()
+    """The number and the text of each line of a raw log around the event that fits least."""
 
     def __reduce__(self) -> tuple[type[Finding], tuple[Any, ...]]:
         return Finding, tuple(vars(self).values())
@@ -99,6 +109,50 @@ class Evaluation:
     """The share of the normal strings that are flagged."""
     symbol_error_rate: float | None = None
     """The share of a machine's outputs that are wrong."""
+    next_accuracy: float | None = None
+    """How often the likeliest event after a symbol is the one that comes."""
+
+
+class Remaining(NamedTuple):
+    """The seconds from a case's last event to its end. Eight in ten lie in the interval."""
+
+    seconds: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Change:
+    """One row of `gramina.diff`, under the keys of `gramina diff --json`."""
+
+    change: str
+    """One of "new", "gone", "likelier", "rarer", "slower" or "faster"."""
+    symbol: str | None
+    """What has changed. `None` is the end of the case."""
+    after: list[str]
+    """The last few symbols that lead there."""
+    from_start: bool
+    """Whether those are the first of the case."""
+    old: float
+    """Its probability there or, if it is slower or faster, its seconds."""
+    new: float
+    quantile: float | None
+    """The quantile that those seconds are."""
+    weight: float
+    """The evidence for it, in bits."""
+    example_id: str | None
+    example: list[str]
+    """The symbols of a case that shows it."""
+
+
+def finding_from(text: str) -> Finding:
+    """The finding that `gramina detect --json` prints as `text`."""
+    values = json.loads(text)
+    known = [event for event in values["expected"] if not event.get("unknown")]
+    values["expected"] = {event["symbol"]: event["prob"] for event in known}
+    values["repair"] = tuple((e["edit"], e["position"], e["symbol"]) for e in values["repair"])
+    values["lines"] = tuple((line["line"], line["text"]) for line in values["lines"])
+    return Finding(**values)
 
 
 def findings_from(

@@ -78,3 +78,25 @@ def test_a_worker_that_dies_midway_changes_nothing(client, log, tmp_path):
     parts = dd.from_pandas(log, npartitions=11).map_partitions(die_once, meta=log.iloc[:0])
     assert gramina.dask.learn(parts).export("json") == gramina.learn(log).export("json")
     assert Path(marker).exists()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_files_of_a_raw_log(client, examples, tmp_path):
+    def rotate(name):
+        lines = (examples / name).read_text().splitlines(keepends=True)
+        paths = [tmp_path / f"{part}-{name}" for part in range(3)]
+        size = len(lines) // len(paths) + 1
+        for part, path in enumerate(paths):
+            path.write_text("".join(lines[part * size : (part + 1) * size]))
+        return paths
+
+    old, new = rotate("shop.log"), rotate("shop-new.log")
+    model = gramina.dask.learn(old)
+    assert model.export("json") == gramina.learn(examples / "shop.log").export("json")
+    found = gramina.dask.detect(model, new).compute().to_dict("records")
+    expected = list(map(vars, model.detect(new)))
+    assert sum(row["anomalous"] for row in found) >= 3
+    assert sorted(found, key=lambda row: str(row["id"])) == sorted(
+        expected, key=lambda row: str(row["id"])
+    )
+    assert gramina.dask.count_traces(old)["count"].sum() == model.info["strings"]

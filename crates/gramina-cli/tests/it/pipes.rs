@@ -51,3 +51,27 @@ fn a_pause_changes_nothing_in_packed_or_wide_text() {
         assert_eq!(String::from_utf8(output.stdout).unwrap(), expected, "{pack}");
     }
 }
+
+#[test]
+fn a_followed_log_is_answered_before_its_next_line_and_while_it_is_silent() {
+    let line = |case, step| format!("2026-03-02 09:00:00 INFO req-{case} The door was {step}\n");
+    let normal: String =
+        (0..200).map(|case| line(case, "opened") + &line(case, "closed")).collect();
+    let folder = Folder::with(&[("app.log", &normal)]);
+    folder.ok("learn app.log -o model.json");
+    folder.ok("detect model.json app.log --follow --check");
+
+    let command = "detect model.json --follow --case-timeout 0.3s --check --json";
+    let mut child = folder.command(command).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let output = BufReader::new(child.stdout.take().unwrap());
+    let (sender, rows) = channel();
+    thread::spawn(move || output.lines().try_for_each(|row| sender.send(row.unwrap())));
+    for (text, reason) in [(line(1, "kicked"), "new-line"), (line(2, "opened"), "stalled")] {
+        input.write_all(text.as_bytes()).unwrap();
+        let row = rows.recv_timeout(NEVER).expect(reason);
+        assert!(row.contains(reason) && row.contains(text.trim()), "{row}");
+    }
+    drop(input);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}

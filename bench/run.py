@@ -22,7 +22,9 @@ import machines
 import oracles
 import pautomac
 import priors
+import process
 import protocols
+import raw_logs
 import rules
 import scale
 import speed
@@ -66,6 +68,13 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     "chromosomes": jobs.chromosomes,
     "classes": classes.classes,
     "logs": jobs.logs,
+    "templates": raw_logs.templates,
+    "mining": raw_logs.mining,
+    "planted": raw_logs.planted,
+    "changes": raw_logs.changes,
+    "service": raw_logs.service,
+    "next-event": process.next_event,
+    "remaining": process.remaining,
     "python": jobs.python,
     "frames": jobs.frames,
     "incremental": asking.incremental,

@@ -142,8 +142,8 @@ def count_vector_scores(train: list[String], test: list[String]) -> list[float]:
 def traces_of(bench: Bench, log: str) -> list[String]:
     """The traces of a process log, as gramina reads them."""
     path = bench.data / f"event-logs/{log}.gz"
-    bench.learn(path, "--method", "markov", "-k", "2", "--smoothing", "none")
-    # In a chain of order one, the state after each event stands for its activity.
+    bench.learn(path, "--method", "ktss", "-k", "2")
+    # In a 2-testable acceptor, the state after each event stands for its activity.
     rows = bench.json_rows("predict", bench.model, path, "--path")
     return [[f"a{state}" for state in trace["path"][1:]] for trace in rows]
 

@@ -1,7 +1,9 @@
 //! `gramina detect`: which strings do not fit a model.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::thread;
 use std::time::Duration;
 
 use clap::Args;
@@ -13,6 +15,9 @@ use gramina::{Error, Model, Result};
 use crate::options::{Reading, duration, share};
 use crate::rows::Rows;
 use crate::show::{note, note_unknown_symbols, status};
+
+/// How long a pipe may give no case before the user is told of `--follow`. A round number.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Flag the strings that do not fit a probabilistic model, and say where
 ///
@@ -91,11 +96,15 @@ impl Detect {
         detector: &Detector<'_>,
         mut print: impl FnMut(Finding<'_>) -> Result<()>,
     ) -> Result<String> {
+        let is_of_events =
+            model.training.timing.is_some() || model.training.reading.templates.is_some();
+        let mut hint = (is_of_events && self.input == [Path::new("-")]).then(suggest_following);
         let mut encoder = Encoder::new(model);
         let mut all = 0;
         let mut flagged = 0;
         let mut open = 0;
         let summary = self.reading.queries(&self.input, model, true).read(|record| {
+            hint.take();
             let string = encoder.encode(record);
             let score = detector.score_record(record, string);
             all += u64::from(record.count);
@@ -129,4 +138,17 @@ impl Detect {
         self.reading.announce(&summary);
         Ok(text::followed(totals))
     }
+}
+
+/// Says after a while why nothing is printed, unless what it returns has been dropped by then.
+fn suggest_following() -> Sender<()> {
+    let (waiting, answered) = channel();
+    thread::spawn(move || {
+        if answered.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            note(
+                "cases are examined once their input ends; to examine events as they come, give --follow",
+            );
+        }
+    });
+    waiting
 }

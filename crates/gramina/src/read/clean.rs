@@ -28,7 +28,7 @@ pub(super) fn trim(text: &str) -> &str {
     })
 }
 
-fn normalise(text: &str) -> Cow<'_, str> {
+pub(super) fn normalise(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }

@@ -73,6 +73,8 @@ pub struct Detector<'a> {
     limits: Option<Limits>,
     /// The share of normal strings that may pass the `limits`.
     time_rate: f64,
+    /// For each symbol, whether the training strings that have it were set aside.
+    set_aside_symbols: Vec<bool>,
     repairs: Repairs,
 }
 
@@ -98,6 +100,9 @@ impl<'a> Detector<'a> {
             model,
             distribution,
             threshold: calibration.threshold(rate - time_rate),
+            set_aside_symbols: (0..model.alphabet.unknown())
+                .map(|symbol| calibration.sets_aside_symbol(symbol))
+                .collect(),
             calibration,
             origin: Origin::New,
             limits: timing.map(|timing| Limits::new(timing, time_rate)),

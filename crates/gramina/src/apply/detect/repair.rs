@@ -1,6 +1,6 @@
 //! The cheapest changes that make an anomaly normal, as an alignment does in process mining.
 //!
-//! It is Dijkstra's search over a position in the string and a run through the model. An edit has a
+//! It is an A* search over a position in the string and a run through the model. An edit has a
 //! fixed price, and an event costs only the bits by which it is more surprising than usual. The first
 //! whole string that the detector does not flag is the repair. The constants are rules of thumb.
 
@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Detector, Score};
 use crate::Symbol;
-use crate::model::Run;
+use crate::model::{Reason, Run};
 
 /// The price of an edit, and the surprise that is free, in bits.
 const EDIT_BITS: f64 = 8.0;
@@ -80,7 +80,7 @@ impl Detector<'_> {
         score: Score,
         names: impl FnOnce() -> Vec<&'n str>,
     ) -> Vec<Edit> {
-        if !score.anomalous || score.delay.is_some() {
+        if !score.anomalous || score.delay.is_some() || score.reason == Reason::UnlikelyThroughout {
             return Vec::new();
         }
         let names = names();
@@ -93,6 +93,11 @@ impl Detector<'_> {
             Edit { deviation, position, symbol: name.into() }
         };
         self.changes(string, score.open).into_iter().map(edit).collect()
+    }
+
+    /// Whether no normal string has `symbol`.
+    fn is_foreign(&self, symbol: Symbol) -> bool {
+        symbol == self.model.alphabet.unknown() || self.set_aside_symbols[symbol as usize]
     }
 
     fn changes(&self, string: &[Symbol], is_open: bool) -> Vec<Change> {
@@ -143,6 +148,8 @@ struct Search<'a> {
     string: &'a [Symbol],
     is_open: bool,
     tells_edits_apart: bool,
+    /// For each position, what it costs to drop the later symbols that no normal string has.
+    unavoidable: Vec<f64>,
     nodes: Vec<Node>,
     /// Each change, with the one before it.
     changes: Vec<(Change, Option<usize>)>,
@@ -158,11 +165,17 @@ impl<'a> Search<'a> {
         is_open: bool,
         tells_edits_apart: bool,
     ) -> Self {
+        let mut unavoidable = vec![0.0; string.len() + 1];
+        for (at, &symbol) in string.iter().enumerate().rev() {
+            unavoidable[at] = unavoidable[at + 1]
+                + if detector.is_foreign(symbol) { EDIT_BITS + DROP_BITS } else { 0.0 };
+        }
         Self {
             detector,
             string,
             is_open,
             tells_edits_apart,
+            unavoidable,
             nodes: Vec::new(),
             changes: Vec::new(),
             queue: BinaryHeap::new(),
@@ -200,13 +213,15 @@ impl<'a> Search<'a> {
     }
 
     fn push(&mut self, node: Node) {
-        self.schedule(node.cost, Task::Advance, self.nodes.len());
+        let cost = node.cost;
         self.nodes.push(node);
+        self.schedule(cost, Task::Advance, self.nodes.len() - 1);
     }
 
     fn schedule(&mut self, cost: f64, task: Task, index: usize) {
         if cost.is_finite() {
-            self.queue.push(Reverse((cost.to_bits(), task, index)));
+            let estimate = cost + self.unavoidable[self.nodes[index].position];
+            self.queue.push(Reverse((estimate.to_bits(), task, index)));
         }
     }
 
@@ -224,6 +239,12 @@ impl<'a> Search<'a> {
         }
         let cost = node.cost;
         match self.string.get(node.position) {
+            Some(&symbol) if self.detector.is_foreign(symbol) => {
+                self.push_changed(
+                    self.extended(node, &[], 1),
+                    (Deviation::Extra, node.position, symbol),
+                );
+            }
             Some(&symbol) => self.push(self.extended(node, &[symbol], 1)),
             None if self.is_open => self.schedule(cost, Task::Accept, index),
             None => self.schedule(cost + price(distribution.end(&node.run)), Task::Accept, index),
@@ -264,11 +285,8 @@ impl<'a> Search<'a> {
         let mut next = Node { position: node.position + used, ..node.clone() };
         for &symbol in symbols {
             let probability = self.detector.distribution.step(&mut next.run, symbol);
-            next.cost += if symbol == self.detector.model.alphabet.unknown() {
-                f64::INFINITY
-            } else {
-                price(probability)
-            };
+            next.cost +=
+                if self.detector.is_foreign(symbol) { f64::INFINITY } else { price(probability) };
             next.recent = [next.recent[1], symbol];
         }
         next

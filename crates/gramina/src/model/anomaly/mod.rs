@@ -146,6 +146,11 @@ impl Calibration {
         self.terms.is_past_limit(signals)
     }
 
+    /// Whether a string is set aside for having `symbol`.
+    pub(crate) fn sets_aside_symbol(&self, symbol: Symbol) -> bool {
+        self.terms.rarity.limit.is_some_and(|limit| self.presence.rarity_of(symbol).bits > limit)
+    }
+
     fn strings(&self) -> f64 {
         self.scores.iter().map(|&(_, strings)| strings as f64).sum()
     }

@@ -11,6 +11,7 @@ use super::shape::{Shape, quotation};
 use super::stamp::{self, Clock};
 use super::words::{Level, is_level_key, is_message_key, is_outcome_key, is_time_key};
 
+use crate::read::clean::normalise;
 use crate::read::tables::jsonl;
 
 /// A message with fewer words than this, such as "request done", says too little without its source.
@@ -141,15 +142,17 @@ fn logfmt_fields(line: &str) -> Option<Vec<Field<'_>>> {
         .then_some(fields)
 }
 
-/// `line` without the codes that colour it in a terminal, and without what is blank at its end.
+/// `line` without the codes that colour it in a terminal, and without what is blank at its end. Its spaces
+/// and accents are those of any other input.
 #[inline]
 pub(super) fn plain(line: &str) -> Cow<'_, str> {
     const ESCAPE: u8 = 0x1b;
     static COLOUR: LazyLock<Regex> =
         LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*[mK]").expect("the pattern is valid"));
     let line = line.trim_ascii_end().trim_start_matches(['\0', '\u{feff}']);
-    match memchr::memchr(ESCAPE, line.as_bytes()) {
-        Some(_) => COLOUR.replace_all(line, ""),
-        None => line.into(),
+    // Both are rare, and one pass finds either.
+    if !line.bytes().fold(false, |found, byte| found | (byte == ESCAPE) | !byte.is_ascii()) {
+        return line.into();
     }
+    normalise(&COLOUR.replace_all(line, "")).into_owned().into()
 }

@@ -24,7 +24,8 @@ use crate::{Error, Message, Result, Setting};
 /// The id is guessed from so many lines, in which most logs have many whole cases.
 pub(super) const GUESSING_LINES: usize = 20_000;
 
-/// Patterns are taken from so many lines, and so many of the commonest are tried.
+/// Patterns are taken from the first so many bytes of so many lines, and so many of the commonest are tried.
+const SUGGESTING_BYTES: usize = 2_000;
 const SUGGESTING_LINES: usize = 300;
 const MAX_PATTERNS: usize = 40;
 
@@ -162,6 +163,7 @@ fn suggestions(lines: &[(&str, u32)]) -> Vec<Suggestion> {
         LazyLock::new(|| Regex::new(r"(?-u)[0-9A-Za-z][\w.-]*").expect("the pattern is valid"));
     let mut counts = FxHashMap::<String, (usize, f64)>::default();
     for (line, _) in lines.iter().step_by(lines.len().div_ceil(SUGGESTING_LINES).max(1)) {
+        let line = &line[..line.floor_char_boundary(SUGGESTING_BYTES)];
         let time = stamp::find(line).unwrap_or_default();
         let mut seen = FxHashSet::default();
         for token in TOKEN

@@ -4,6 +4,7 @@ import json
 import subprocess
 import time
 from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 from statistics import mean, median
 
@@ -78,19 +79,19 @@ def planted(bench: Bench) -> None:
 
 def changes(bench: Bench) -> None:
     """In how many runs `diff` ranks a change in 5% of the cases first, or finds none if none is."""
-    header("Change", f"Logs, of {RUNS}", f"Models, of {RUNS}")
-    for kind in [*CHANGES, None]:
+    header("Change", "Lines", f"Logs, of {RUNS}", f"Models, of {RUNS}")
+    for kind, lines in product([*CHANGES, None], (SMALL, 3 * SMALL)):
         right: Counter[str] = Counter()
         for run in range(RUNS):
             for side, change in enumerate((None, Planted([kind], 0.05) if kind else None)):
-                write_log(bench.scratch / f"{side}.log", SMALL, 100 + 2 * run + side, change)
+                write_log(bench.scratch / f"{side}.log", lines, 100 + 2 * run + side, change)
                 bench.learn(bench.scratch / f"{side}.log", "-o", bench.scratch / f"{side}.json")
             for ending in ("log", "json"):
                 sides = [bench.scratch / f"{side}.{ending}" for side in (0, 1)]
                 rows = bench.json_rows("diff", *sides)
                 is_first = kind and rows and CHANGES[kind] in rows[0]["symbol"]
                 right[ending] += bool(is_first if kind else not rows)
-        row(kind or "none", right["log"], right["json"])
+        row(kind or "none", lines, right["log"], right["json"])
 
 
 def service(bench: Bench) -> None:

@@ -96,9 +96,6 @@ def strings(
 
     items = _items(data)
     first = items[0] if items else None
-    if isinstance(first, str) and _are_raw_lines(items, options, model):
-        text = b"".join(map(as_line, items))
-        return _native.Strings.parts([text], to_json(options | {"format": "log"}), model)
     if rows := pair_rows(items, as_pairs or options["format"] == "pairs"):
         return _parts([json_of_rows(rows)], options | {"format": None}, model)
     if isinstance(first, Mapping):
@@ -110,6 +107,9 @@ def strings(
             "these strings are the names of files; to read the files, give each as a "
             "`pathlib.Path`, or to read the names, give each as a list of its characters"
         )
+    if isinstance(first, str) and _are_raw_lines(items, options, model):
+        text = b"".join(map(as_line, items))
+        return _native.Strings.parts([text], to_json(options | {"format": "log"}), model)
     if isinstance(first, tuple) and all(map(_is_string_and_label, items)):
         raise DataError(
             "these seem to be pairs of a string and a label; give the labels apart, as in "

@@ -7,6 +7,7 @@ from typing import Any
 
 from . import _native
 from ._data import as_line
+from ._errors import DataError
 from ._options import read_options, to_json
 from ._results import Finding, finding_from
 
@@ -20,6 +21,8 @@ def follow(
 ) -> Iterator[Finding]:
     """The findings of `Model.follow`. It raises what the lines' iterator does, after the rest."""
     path = source if isinstance(source, str | os.PathLike) else None
+    if isinstance(source, str) and "\n" in source:
+        raise DataError("a text is taken for a path; give its `splitlines()`")
     options = to_json(read_options(reading))
     follower = _native.Follower(model, path, options, false_alarms, case_timeout)
     failures: list[Exception] = []

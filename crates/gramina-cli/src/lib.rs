@@ -11,7 +11,6 @@ mod rows;
 mod show;
 
 use std::ffi::OsString;
-use std::io;
 
 use clap::{CommandFactory, Parser};
 use gramina::{Error, ErrorKind};
@@ -54,14 +53,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 /// Shows an error, and returns its exit status.
 fn report(error: &Error) -> u8 {
-    if is_closed_pipe(error) {
+    if show::is_closed_pipe(error) {
         return SUCCESS;
     }
     show::status(format_args!("error: {}", show::spelled(error)));
     if error.kind() == ErrorKind::Usage { WRONG_USAGE } else { FAILURE }
-}
-
-/// Whether the reader of the output has all that it wants, as `head` does.
-fn is_closed_pipe(error: &Error) -> bool {
-    error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe)
 }

@@ -7,7 +7,7 @@ use gramina::apply::Encoder;
 use gramina::present::text;
 use gramina::read::Summary;
 use gramina::write::Output;
-use gramina::{Error, Mention, Result, Setting};
+use gramina::{Error, ErrorKind, Mention, Result, Setting};
 
 /// The options that are not written as two dashes and their name.
 const IRREGULAR: [(Setting, &str); 5] = [
@@ -69,4 +69,19 @@ fn flag(Mention { setting, values }: &Mention) -> String {
     };
     let values: Vec<String> = values.iter().map(typed).collect();
     if values.is_empty() { name } else { format!("{name} {}", values.join(", ")) }
+}
+
+/// The outcome of a command that has `printed` its results, and that `fails` its `--check` for this reason. A
+/// reader that has closed the pipe must not turn that into a success.
+pub fn checked(printed: Result<()>, fails: bool, reason: &str) -> Result<()> {
+    match printed {
+        Err(error) if !is_closed_pipe(&error) => Err(error),
+        _ if fails => Err(Error::data(reason)),
+        printed => printed,
+    }
+}
+
+/// Whether the reader of the output has all that it wants, as `head` does.
+pub fn is_closed_pipe(error: &Error) -> bool {
+    error.kind() == ErrorKind::Io(std::io::ErrorKind::BrokenPipe)
 }

@@ -125,7 +125,12 @@ impl Kept {
             None => self.string.iter().map(|&symbol| model.alphabet.name(symbol)).collect(),
         };
         let record = Record::new(Place { file: "", line: self.line }, Text::List(&names));
-        let record = Record { times: &self.times, log_span: self.log_span, ..record };
+        let record = Record {
+            id: self.id.as_deref(),
+            times: &self.times,
+            log_span: self.log_span,
+            ..record
+        };
         let score = detector.score_record(record, &self.string);
         let describe = if score.anomalous { Detector::finding } else { Detector::brief_finding };
         let finding = describe(detector, record, &self.string, score);

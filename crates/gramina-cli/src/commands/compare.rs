@@ -10,7 +10,7 @@ use gramina::present::{json, text};
 use gramina::write::Output;
 use gramina::{EMPTY_STRING, Error, Model, Result};
 
-use crate::show::{note, print, status};
+use crate::show::{checked, note, print, status};
 
 /// Test two DFAs or machines for equivalence, or measure the KL divergence of A from B
 ///
@@ -82,8 +82,7 @@ impl Compare {
         } else {
             print(self.in_words(comparison, b))
         };
-        // A reader that has closed the pipe must not turn a difference into a success.
-        if fails { Err(Error::data("the models differ")) } else { printed }
+        checked(printed, fails, "the models differ")
     }
 
     fn in_words(&self, comparison: Comparison, b: &Path) -> String {

@@ -10,11 +10,11 @@ use clap::Args;
 use gramina::apply::{Detector, Encoder, Finding, Monitor};
 use gramina::display::count;
 use gramina::present::{json, text};
-use gramina::{Error, Model, Result};
+use gramina::{Model, Result};
 
 use crate::options::{Reading, duration, share};
 use crate::rows::Rows;
-use crate::show::{note, note_unknown_symbols, status};
+use crate::show::{checked, note, note_unknown_symbols, status};
 
 /// How long a pipe may give no case before the user is told of `--follow`. A round number.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -82,11 +82,7 @@ impl Detect {
             self.examine(&model, &detector, print)
         };
         let printed = verdict.and_then(|verdict| output.finish().map(|()| status(verdict)));
-        // A reader that has closed the pipe must not turn a finding into a success.
-        if self.check && is_flagged && printed.as_ref().err().is_none_or(crate::is_closed_pipe) {
-            return Err(Error::data("there are findings"));
-        }
-        printed
+        checked(printed, self.check && is_flagged, "there are findings")
     }
 
     /// Examines whole strings, and returns what to say of them all.

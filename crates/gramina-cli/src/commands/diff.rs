@@ -7,10 +7,10 @@ use gramina::apply::Behaviour;
 use gramina::display::count;
 use gramina::present::{json, text};
 use gramina::read::Input;
-use gramina::{Error, Model, Result};
+use gramina::{Model, Result};
 
 use crate::options::Reading;
-use crate::show::{notes, print, status};
+use crate::show::{checked, notes, print, status};
 
 /// List what has changed between two logs, or two probabilistic models
 ///
@@ -59,7 +59,6 @@ impl Diff {
         };
         let printed = changes.iter().map(row).try_for_each(print);
         status(format_args!("Found {}", count(changes.len(), "change")));
-        // A reader that has closed the pipe must not turn a change into a success.
-        if self.check && !changes.is_empty() { Err(Error::data("the two differ")) } else { printed }
+        checked(printed, self.check && !changes.is_empty(), "the two differ")
     }
 }

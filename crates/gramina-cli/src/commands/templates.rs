@@ -14,8 +14,8 @@ use crate::show::status;
 
 /// Show the kinds of line in a raw log, with their counts
 ///
-/// Prints a row for each template, the commonest first. <*> stands for a value. These are the
-/// symbols that `learn` takes from the log.
+/// Prints a row for each template, the commonest first. <*> stands for a value. `learn` takes its
+/// symbols from these, and leaves out the rare ones.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

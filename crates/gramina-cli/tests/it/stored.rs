@@ -46,3 +46,15 @@ fn stored_models_still_open_and_predict_the_same() {
     assert!(Kind::VARIANTS.iter().all(|&kind| kinds.contains(&kind.into())));
     folder.ok("update incremental.json more");
 }
+
+#[test]
+fn a_stored_model_of_a_raw_log_keeps_its_templates_and_durations() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folder = Folder::with(&[]);
+    fs::copy(root.join("tests/stored/v2/log.json"), folder.path("log.json")).unwrap();
+    let log = fs::read_to_string(root.join("../../examples/shop-new.log")).unwrap();
+    let rows = folder.rows("detect log.json", &log);
+    let reasons: Vec<_> =
+        rows.iter().filter(|row| row["anomalous"] == true).map(|row| &row["reason"]).collect();
+    assert_eq!(reasons, ["unlikely-event", "slow-step", "new-line"]);
+}

@@ -9,7 +9,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::model::{Classify, Dfa, Distribution, Mdp, OfKind, START, StateId};
-use crate::{ACCEPT, Class, Error, Model, Result, Rng, Symbol};
+use crate::{ACCEPT, Class, Control, Error, Model, Result, Rng, Symbol};
 
 /// The longest string that is drawn from a distribution.
 const MAX_LENGTH: usize = 100_000_000;
@@ -223,4 +223,24 @@ pub(crate) fn pick(weights: &[f64], rng: &mut Rng) -> usize {
     }
     // Rounding has overshot, so the last possible place takes it.
     weights.iter().rposition(|&weight| weight > 0.0).unwrap_or(weights.len() - 1)
+}
+
+/// Draws strings from a probabilistic model until they have about so many `events`, or a second or so has
+/// gone into that, and calls `each` on them.
+pub(super) fn draw_events(
+    model: &Model,
+    events: usize,
+    mut each: impl FnMut(&[Symbol]),
+) -> Result<()> {
+    const MAX_WORK: usize = 2_000_000_000;
+    let mut left = (MAX_WORK / model.distribution()?.step_cost()).clamp(1, events);
+    let sampler = Sampler::new(model)?;
+    let mut rng = Control::default().rng(0);
+    let mut string = Vec::new();
+    while left > 0 {
+        sampler.draw(&mut rng, &mut string)?;
+        each(&string);
+        left = left.saturating_sub(string.len() + 1);
+    }
+    Ok(())
 }

@@ -92,7 +92,7 @@ impl Durations {
         for &(bin, count) in &self.bins {
             let count = f64::from(count);
             if wanted <= count {
-                return start_of(bin, wanted / count).clamp(self.least, self.most);
+                return point_in(bin, wanted / count).clamp(self.least, self.most);
             }
             wanted -= count;
         }
@@ -106,12 +106,12 @@ impl Durations {
 
     /// The upper ends of its bins.
     pub(crate) fn edges(&self) -> impl Iterator<Item = f64> {
-        self.bins.iter().map(|&(bin, _)| start_of(bin, 1.0))
+        self.bins.iter().map(|&(bin, _)| point_in(bin, 1.0))
     }
 
     /// How many are in bins that reach above `seconds`.
     pub(crate) fn count_above(&self, seconds: f64) -> f64 {
-        let below = self.bins.partition_point(|&(bin, _)| start_of(bin, 1.0) <= seconds);
+        let below = self.bins.partition_point(|&(bin, _)| point_in(bin, 1.0) <= seconds);
         self.bins[below..].iter().map(|&(_, count)| f64::from(count)).sum()
     }
 
@@ -143,7 +143,7 @@ impl Durations {
 }
 
 /// The duration that lies this `share` of the way through a `bin`.
-fn start_of(bin: i16, share: f64) -> f64 {
+fn point_in(bin: i16, share: f64) -> f64 {
     if bin == ZERO { 0.0 } else { libm::exp2((f64::from(bin) + share) / BINS_PER_DOUBLING) }
 }
 

@@ -66,6 +66,10 @@ pub struct Reading {
     /// The kinds of line in a raw log. The reader fills it in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub templates: Option<Templates>,
+    /// Whether a raw log has had lines without a timestamp after routine ones. If not, such a line is a
+    /// finding, as the last words of a program that crashes are. The reader fills it in.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_bare_lines: bool,
     /// The order that the dates turned out to have. It serves where later ones do not show theirs. The
     /// reader fills it in.
     #[serde(skip_serializing_if = "Option::is_none")]

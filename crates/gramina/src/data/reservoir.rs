@@ -1,8 +1,8 @@
-//! Keeps the times of enough cases to learn durations from, in bounded memory.
+//! Keeps the times of enough cases to learn durations from.
 //!
 //! It keeps a random sample, and the cases nearest to each end of the log, which that end may have cut
 //! off. Which those are depends on their times alone. So the parts of a log may be read apart, in any
-//! order, and together keep the same cases as the whole would.
+//! order, and together keep the same cases as the whole would. Cases with the very same times are kept or dropped together.
 
 use std::hash::BuildHasher;
 
@@ -41,9 +41,9 @@ type Ranks = [u64; 3];
 fn ranks(times: &[f64], log_span: Option<(f64, f64)>) -> Ranks {
     let hash =
         times.iter().fold(0, |hash: u64, time| FxBuildHasher.hash_one((hash, time.to_bits())));
-    // Floats that are not negative order as their bits do.
-    let [before, after] =
-        margins(times, log_span).map_or([u64::MAX; 2], |both| both.map(f64::to_bits));
+    // Floats that are not negative order as their bits do. The hash breaks ties.
+    let rank = |margin: f64| u64::from((margin as f32).to_bits()) << u32::BITS | hash >> u32::BITS;
+    let [before, after] = margins(times, log_span).map_or([u64::MAX; 2], |both| both.map(rank));
     [hash, before, after]
 }
 

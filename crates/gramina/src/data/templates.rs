@@ -16,6 +16,9 @@ pub(crate) const WORD: &str = "<?>";
 /// What the shape of a warning starts with, and that of an error.
 pub(crate) const LEVELS: [&str; 2] = ["WARN", "ERROR"];
 
+/// What the shape of an HTTP request that has failed ends with.
+pub(crate) const FAILED_STATUSES: [&str; 2] = ["4xx", "5xx"];
+
 /// The symbol of the training lines whose templates a model does not keep.
 pub(crate) const RARE_LINE: &str = "(rare line)";
 
@@ -105,11 +108,14 @@ pub(crate) fn is_slot(word: &str) -> bool {
 
 /// Whether a word says what has happened, and so tells one kind of line from another.
 pub(crate) fn is_outcome(word: &str) -> bool {
-    static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| OUTCOMES.split(' ').collect());
+    static SET: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| OUTCOMES.split(' ').chain(FAILED_STATUSES).collect());
     let word = word.rsplit('=').next().unwrap_or(word).trim_end_matches(':').to_lowercase();
-    let is_participle =
-        word.len() >= MIN_PARTICIPLE_LENGTH && (word.ends_with("ed") || word.ends_with("ing"));
-    is_participle || SET.contains(word.as_str())
+    is_participle(&word) || SET.contains(word.as_str())
+}
+
+pub(crate) fn is_participle(word: &str) -> bool {
+    word.len() >= MIN_PARTICIPLE_LENGTH && (word.ends_with("ed") || word.ends_with("ing"))
 }
 
 fn template_of(form: &str) -> String {

@@ -137,7 +137,7 @@ impl<'a> Input<'a> {
             pieces,
             &options,
             &evidence,
-            raw.spool.as_ref(),
+            raw.outlet.spool.as_ref(),
             &mut summary,
             |record, label| {
                 let record = with_label(record, label)?;

@@ -31,7 +31,7 @@ pub use part::{Arrival, Sink};
 pub(crate) use raw::window_seconds;
 pub use raw::{TemplateList, is_text_log};
 
-pub use summary::{PartSummary, Summary};
+pub use summary::{NewLines, PartSummary, Summary};
 pub use survey::Survey;
 
 pub use crate::data::reading::{Cases, Dates, Lifecycle, Phases, Repeats, Rows};

@@ -169,18 +169,22 @@ impl ReadOptions {
         )?;
         let has_text = formats.iter().flatten().any(|&format| format != Parquet);
         refuse_given([(Setting::Encoding, reading.encoding.is_some() && !has_text)], &fault)?;
-        let names_field = [Role::Symbol, Role::Time].map(|role| {
-            (
-                role.setting(),
-                names(role) && !is_any_of(&[Csv, Jsonl, Parquet, Xes]) && is_any_of(&[Log]),
-            )
-        });
-        refuse_given(names_field, &fault)?;
-        if is_any_of(&[Csv, Jsonl, Parquet, Xes, Log]) {
-            Ok(())
-        } else {
-            self.check_without_events()
+        if is_any_of(&[Log]) {
+            return self.check_raw_log(formats);
         }
+        if is_any_of(&[Csv, Jsonl, Parquet, Xes]) { Ok(()) } else { self.check_without_events() }
+    }
+
+    /// Fails unless all the `formats` are that of a raw log, and no column is named that it lacks.
+    fn check_raw_log(&self, formats: &[Option<Format>]) -> Result<()> {
+        if let Some(other) = formats.iter().flatten().find(|&&format| format != Format::Log) {
+            let fault =
+                format!("some files are raw logs and others are {other}; if all are logs, give ");
+            return Err(Error::data(message![fault, Setting::Format.to(Format::Log)]));
+        }
+        let choices = [Role::Symbol, Role::Time]
+            .map(|role| (role.setting(), self.reading.columns.named(role).is_some()));
+        refuse_given(choices, " does not apply to a raw log")
     }
 
     /// Fails if the user has made a choice about whole strings. To be called if the input has none.

@@ -17,6 +17,19 @@ pub struct Summary {
     pub remarks: Vec<String>,
     /// What the user may not expect.
     pub notes: Vec<Message>,
+    /// The lines of a raw log that have no id, and fit none of the templates that it was read by.
+    pub new_lines: Vec<NewLines>,
+}
+
+/// The lines of one new template.
+#[derive(Clone, Debug)]
+pub struct NewLines {
+    /// What they have in common.
+    pub template: String,
+    /// How many there are.
+    pub count: u64,
+    /// Where one of them is.
+    pub first_line: u64,
 }
 
 /// How one file or table was read.

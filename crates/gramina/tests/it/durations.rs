@@ -97,6 +97,10 @@ fn cases_that_the_log_cuts_off_are_neither_learned_nor_flagged() {
     let later = log(300, 2, |_, _| {});
     assert_eq!(detect(&model, &later), []);
     assert_eq!(follow(&model, &later), []);
+
+    let (before, after) = later.split_at(later[..5_000].rfind('\n').unwrap() + 1);
+    let with_wrong_time = format!("{before}1900000000.000 INFO The order was opened\n{after}");
+    assert_eq!(follow(&model, &with_wrong_time), []);
 }
 
 #[test]
@@ -217,8 +221,11 @@ fn bottlenecks_and_the_time_left_are_those_of_the_process() {
 #[test]
 fn a_model_keeps_no_value_even_of_a_line_seen_once() {
     let once = "1800000100.000 WARN req-90 Wrong guess swordfish from zebulon\n";
-    let json = learn(&(log(200, 1, |_, _| {}) + once)).to_json();
-    for value in ["swordfish", "zebulon", "req-90", "18000"] {
+    let json = learn(
+        &(log(200, 1, |_, _| {}) + once + &"1800000100.000 INFO Vault opens on sesame\n".repeat(2)),
+    )
+    .to_json();
+    for value in ["swordfish", "zebulon", "sesame", "req-90", "18000"] {
         assert!(!json.contains(value), "{value}");
     }
 }
@@ -261,4 +268,39 @@ fn a_change_in_few_cases_ranks_first_and_chance_gives_none() {
             );
         }
     }
+}
+
+#[test]
+fn a_crash_and_new_errors_show_without_an_id() {
+    let model = normal_model();
+    let crashed = log(300, 2, |_, _| {}) + "Segmentation fault\n  in main\nAborted\n";
+    for findings in [detect(&model, &crashed), follow(&model, &crashed)] {
+        let brief: Vec<_> = findings
+            .iter()
+            .map(|finding| (finding.event.as_deref(), finding.repair.len()))
+            .collect();
+        assert_eq!(brief, [(Some("Segmentation fault"), 0)]);
+    }
+
+    let flooded = log(300, 2, |_, _| {}) + &"1800000300.000 ERROR The pool is empty\n".repeat(20);
+    let old = Behaviour::of_model(&model, None).unwrap();
+    let (new, _) =
+        Behaviour::of_log(input(old.like(ReadOptions::default()), &flooded), Some(&old)).unwrap();
+    let changes: Vec<_> =
+        old.diff(&new).into_iter().map(|change| (change.trend, change.symbol)).collect();
+    assert_eq!(changes, [(Trend::New, Some("ERROR The pool is empty".into()))]);
+}
+
+#[test]
+fn a_template_that_has_widened_is_no_change() {
+    let named = |names: &'static [&str]| {
+        let text = log(1_000, 1, |_, _| {});
+        let name = |(at, line): (usize, &str)| {
+            line.replace("opened", &format!("opened by {}", names[at / 7 % names.len()])) + "\n"
+        };
+        learn(&text.lines().enumerate().map(name).collect::<String>())
+    };
+    let models = [named(&["root"]), named(&["ann", "bob", "cy"])];
+    assert_ne!(models[0].alphabet, models[1].alphabet);
+    assert_eq!(Behaviour::diff_of(models.each_ref().map(Some), |_, _| unreachable!()).unwrap(), []);
 }

@@ -55,6 +55,8 @@ fn every_layout_gives_the_same_cases() {
         "I0302 09:00:{s}.000123 {id} doors.go:12] {m}",
         "03-02 09:00:{s}.100  {id}  12 D Doors: {m}",
         "260302 0900{s} 12 INFO app.Doors: {m} blk_{id}",
+        "\x1b[2m2026-03-02T09:00:{s}Z\x1b[0m [\x1b[32minfo  \x1b[0m] {m} request_id={id}",
+        "request_id='{id}' event='{m}' level='info' timestamp='2026-03-02T09:00:{s}Z'",
         "17724420{s}.25 INFO {m} trace_id={id}",
         r#"time="2026-03-02T09:00:{s}Z" level=info msg="{m}" request_id={id} bytes=7"#,
         r#"{"ts":17724420{s}000,"level":"info","msg":"{m}","ctx":{"requestId":"{id}"}}"#,
@@ -83,10 +85,12 @@ fn names_are_values_and_steps_are_not() {
     for form in [
         "Sent the mail for % today",
         "Welcome back user %",
+        "Welcome back user [%]",
+        "Saw 'O'%' today",
         "Found it owner=% today",
         "Read '%' at last",
     ] {
-        let found = templates(&lines(with(form, "ann bob cy")));
+        let found = templates(&lines(with(form, "ann bob cy ahmed")));
         assert!(found.len() == 1 && !found[0].contains("ann"), "{found:?}");
     }
     for (form, words) in [
@@ -96,6 +100,14 @@ fn names_are_values_and_steps_are_not() {
         ("Job is over status=%", "ok failed"),
     ] {
         assert_eq!(templates(&lines(with(form, words))).len(), words.split(' ').count(), "{form}");
+    }
+    assert_eq!(templates(&lines(with("Logged in as % Wong", "Ann Bob"))), ["Logged in as <*>"]);
+    for form in ["% logged in today", "Gave the key to % today"] {
+        assert_eq!(
+            templates(&lines(with(form, "ann bob cy di eve flo gus hal"))).len(),
+            1,
+            "{form}"
+        );
     }
     let name = |number: u32| -> String {
         number.to_string().bytes().map(|digit| char::from(digit + b'g' - b'0')).collect()
@@ -116,6 +128,7 @@ fn stack_traces_titles_and_bad_bytes_change_nothing() {
         format!("Log of the doors\n\n{clean}"),
         clean.replace('\n', "\r\n"),
         clean.repeat(2),
+        format!("0000-00-00 00:00:00 INFO req-0000 Opened a new door at 10.0.0.7\n{clean}"),
     ] {
         assert_eq!(cases(&options, &dirty).unwrap(), expected);
     }
@@ -154,4 +167,27 @@ fn lines_without_an_id_are_counted() {
         log("2026-03-02 09:00:{s} INFO req-{id} {m}") + "2026-03-02 09:00:59 INFO All is well\n";
     let summary = input(&ReadOptions::default(), &text).read(|_| Ok(())).unwrap();
     assert!(summary.notes[0].spelled(|_| String::new()).contains("1 of 41 lines"));
+}
+
+#[test]
+fn a_raw_log_does_not_mix_with_a_table() {
+    let text = log("2026-03-02 09:00:{s} INFO req-{id} {m}");
+    let both =
+        input(&ReadOptions::default(), &text).reader("more.csv", "case,activity\n1,a\n".as_bytes());
+    assert!(both.read(|_| Ok(())).unwrap_err().to_string().contains("others are csv"));
+}
+
+#[test]
+fn a_request_keeps_its_resource_and_its_failure() {
+    let line = |(path, status)| {
+        format!(
+            "10.0.0.1 - - [02/Mar/2026:09:00:00 +0000] \"GET {path} HTTP/1.1\" {status} 12 \"-\" \"curl/8\"\n"
+        )
+    };
+    let requests =
+        [("/items/1", 200), ("/items/2", 304), ("/items/3", 503), ("/api/v2/users/ann?key=x", 200)];
+    assert_eq!(
+        templates(&requests.map(line).concat()),
+        ["GET /items <*>", "GET /items <*> 5xx", "GET /users <*>"]
+    );
 }

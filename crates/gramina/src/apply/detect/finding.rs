@@ -48,6 +48,10 @@ impl<'a> Detector<'a> {
     /// score does, so a caller that shows only anomalies should ask only for theirs.
     pub fn finding(&self, record: Record<'_>, string: &[Symbol], score: Score) -> Finding<'a> {
         let finding = self.brief_finding(record, string, score);
+        if score.reason == Reason::NewLine && record.id.is_none() && string.len() == 1 {
+            // It is a line of no case, so nothing was expected in its place.
+            return Finding { lines: score.lines_of(record), ..finding };
+        }
         let names = || self.model.alphabet.split(record.text, self.model.split);
         Finding {
             expected: expected(self.model, self.distribution, &string[..score.position]),

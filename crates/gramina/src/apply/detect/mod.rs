@@ -17,18 +17,17 @@ use self::finding::expected;
 pub use self::follow::{Monitor, Totals};
 use self::repair::Repairs;
 pub use self::repair::{Deviation, Edit};
-use super::{Event, Sampler};
+use super::Event;
+use super::sample::draw_events;
 use crate::model::{
     Calibration, DEFAULT_FALSE_ALARMS, Distribution, Limits, Origin, Reason, Signals, Surprise,
     Threshold, check_false_alarms,
 };
 use crate::read::{Input, ReadOptions};
-use crate::{Control, Error, Example, Model, Result, Sample, Symbol};
+use crate::{Error, Example, Model, Result, Sample, Symbol};
 
-/// The events to draw from a model that has no calibration, and the most operations to spend on
-/// that. Both are round numbers that keep it to a second or so.
+/// The events to draw from a model that has no calibration. A round number.
 const DRAWN_EVENTS: usize = 200_000;
-const DRAWING_WORK: usize = 2_000_000_000;
 
 /// In a model that has durations, they get this share of the false alarms, and the order the rest.
 const TIME_SHARE: f64 = 0.5;
@@ -163,17 +162,10 @@ fn calibrate_on_drawn_strings(
     model: &Model,
     distribution: &dyn Distribution,
 ) -> Result<Calibration> {
-    let wanted_events = (DRAWING_WORK / distribution.step_cost()).clamp(1, DRAWN_EVENTS);
-    let sampler = Sampler::new(model)?;
-    let mut rng = Control::default().rng(0);
-    let mut string = Vec::new();
     let mut surprises = Vec::new();
-    let mut events = 0;
-    while events < wanted_events {
-        sampler.draw(&mut rng, &mut string)?;
-        surprises.push(Surprise::of(distribution, &string, |_| 1.0).highest);
-        events += string.len() + 1;
-    }
+    draw_events(model, DRAWN_EVENTS, |string| {
+        surprises.push(Surprise::of(distribution, string, |_| 1.0).highest)
+    })?;
     Ok(Calibration::from_surprises(surprises.into_iter()))
 }
 

@@ -60,7 +60,7 @@ pub struct Edit {
     pub symbol: String,
 }
 
-type Change = (Deviation, usize, Symbol);
+type Move = (Deviation, usize, Symbol);
 
 /// The repairs so far, by their strings and whether those are open. The same anomalies recur.
 #[derive(Default)]
@@ -68,7 +68,7 @@ pub(super) struct Repairs(Mutex<Remembered>);
 
 #[derive(Default)]
 struct Remembered {
-    changes: FxHashMap<(Vec<Symbol>, bool), Vec<Change>>,
+    changes: FxHashMap<(Vec<Symbol>, bool), Vec<Move>>,
     symbol_count: usize,
 }
 
@@ -84,7 +84,7 @@ impl Detector<'_> {
             return Vec::new();
         }
         let names = names();
-        let edit = |(deviation, position, symbol): Change| {
+        let edit = |(deviation, position, symbol): Move| {
             let name = if deviation == Deviation::Skipped {
                 self.model.alphabet.name(symbol)
             } else {
@@ -100,7 +100,7 @@ impl Detector<'_> {
         symbol == self.model.alphabet.unknown() || self.set_aside_symbols[symbol as usize]
     }
 
-    fn changes(&self, string: &[Symbol], is_open: bool) -> Vec<Change> {
+    fn changes(&self, string: &[Symbol], is_open: bool) -> Vec<Move> {
         let remembered = || self.repairs.0.lock().expect("no search holds the lock");
         let key = (string.to_vec(), is_open);
         if let Some(changes) = remembered().changes.get(&key) {
@@ -152,7 +152,7 @@ struct Search<'a> {
     unavoidable: Vec<f64>,
     nodes: Vec<Node>,
     /// Each change, with the one before it.
-    changes: Vec<(Change, Option<usize>)>,
+    changes: Vec<(Move, Option<usize>)>,
     /// Costs that are not negative order as their bits do.
     queue: BinaryHeap<Reverse<(u64, Task, usize)>>,
     visited: FxHashSet<(usize, [u32; 2], u64)>,
@@ -183,7 +183,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn run(mut self) -> Option<Vec<Change>> {
+    fn run(mut self) -> Option<Vec<Move>> {
         let distribution = self.detector.distribution;
         let run = distribution.start();
         self.push(Node {
@@ -292,7 +292,7 @@ impl<'a> Search<'a> {
         next
     }
 
-    fn push_changed(&mut self, node: Node, change: Change) {
+    fn push_changed(&mut self, node: Node, change: Move) {
         let digest = node.digest.wrapping_add(FxBuildHasher.hash_one((change.0, change.2, 1)));
         let cost =
             node.cost + EDIT_BITS + if change.0 == Deviation::Extra { DROP_BITS } else { 0.0 };
@@ -300,14 +300,14 @@ impl<'a> Search<'a> {
         self.push(Node { cost, last_change: Some(self.changes.len() - 1), digest, ..node });
     }
 
-    fn changes_of(&self, index: usize) -> Vec<Change> {
+    fn changes_of(&self, index: usize) -> Vec<Move> {
         let chain = std::iter::successors(self.nodes[index].last_change, |&at| self.changes[at].1);
-        let mut changes: Vec<Change> = chain.map(|at| self.changes[at].0).collect();
+        let mut changes: Vec<Move> = chain.map(|at| self.changes[at].0).collect();
         changes.reverse();
         changes
     }
 
-    fn is_normal(&self, changes: &[Change]) -> bool {
+    fn is_normal(&self, changes: &[Move]) -> bool {
         let mut string = self.string.to_vec();
         for &(deviation, position, symbol) in changes.iter().rev() {
             match deviation {

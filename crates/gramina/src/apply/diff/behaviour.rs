@@ -4,20 +4,17 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::apply::Sampler;
+use crate::apply::sample::draw_events;
 use crate::data::durations::tick_of;
-use crate::model::Kind;
-use crate::read::{Input, ReadOptions, Summary};
+use crate::model::{Kind, TimedStep, Timing};
+use crate::read::{Input, NewLines, ReadOptions, Summary};
 use crate::{
-    Alphabet, Control, Durations, Error, Model, Reading, Record, Result, Sample, SampleBuilder,
-    Split, Symbol,
+    Alphabet, Durations, Error, Model, Reading, Record, Result, Sample, SampleBuilder, Split,
+    Symbol,
 };
 
-/// A model stands for strings that are drawn from it: at most so many, with about so many events and
-/// operations. They are round numbers that keep it to a second or so.
-const DRAWN_STRINGS: usize = 200_000;
+/// A model stands for strings that are drawn from it, with about so many events. A round number.
 const DRAWN_EVENTS: usize = 2_000_000;
-const DRAWING_WORK: usize = 2_000_000_000;
 
 /// A string, and how many cases it stands for.
 pub(super) struct Case {
@@ -45,6 +42,7 @@ pub struct Behaviour {
     pub(super) cases: Vec<Case>,
     pub(super) steps: FxHashMap<(Symbol, Symbol), Step>,
     pub(super) tick: f64,
+    pub(super) new_lines: Vec<NewLines>,
     /// Whether its cases were drawn from a model.
     pub(super) is_drawn: bool,
 }
@@ -61,7 +59,10 @@ impl Behaviour {
             builder.add(Record { label: None, ..record })
         })?;
         let (sample, rows) = builder.with_reading(summary.reading.clone()).finish_with_rows()?;
-        Ok((Self::of_sample(&sample, &rows, &ids), summary))
+        Ok((
+            Self { new_lines: summary.new_lines.clone(), ..Self::of_sample(&sample, &rows, &ids) },
+            summary,
+        ))
     }
 
     /// `rows` has the strings of `sample` in the order of the input, and `ids` their names.
@@ -109,20 +110,35 @@ impl Behaviour {
             steps,
             tick,
             is_drawn: false,
+            new_lines: Vec::new(),
         }
     }
 
-    /// That of a probabilistic model. It counts as much as its training strings did.
-    pub fn of_model(model: &Model) -> Result<Self> {
+    /// That of a probabilistic model. It counts as much as its training strings did. A template that fits a
+    /// wider one of the `other` model becomes that.
+    pub fn of_model(model: &Model, other: Option<&Model>) -> Result<Self> {
         if model.distribution().is_err() {
             let kind = model.automaton.kind();
             return Err(Error::model(format!(
                 "a diff is of logs or probabilistic models, and this is a {kind}; compare it instead"
             )));
         }
+        let wider = |name| {
+            other
+                .and_then(|other| other.training.reading.templates.as_ref()?.find(name))
+                .unwrap_or(name)
+        };
+        let alphabet = Alphabet::new(model.alphabet.names().map(wider));
+        let renumber = |symbol: Symbol| alphabet.symbol(wider(model.alphabet.name(symbol)));
+        let symbols: Vec<Symbol> = (0..=model.alphabet.unknown()).map(renumber).collect();
         // Smoothing makes strings that no log has had.
         let unsmoothed = model.convert(Kind::Pnfa);
-        let drawn = draw(unsmoothed.as_ref().unwrap_or(model))?;
+        let mut drawn = BTreeMap::<Vec<Symbol>, f64>::new();
+        draw_events(unsmoothed.as_ref().unwrap_or(model), DRAWN_EVENTS, |string| {
+            *drawn
+                .entry(string.iter().map(|&symbol| symbols[symbol as usize]).collect())
+                .or_default() += 1.0
+        })?;
         let training = &model.training;
         let drawn_count: f64 = drawn.values().sum();
         let learned_count =
@@ -135,23 +151,18 @@ impl Behaviour {
             .into_iter()
             .map(|(string, count)| Case { id: None, string, weight: weight * count })
             .collect();
-        let mut steps = FxHashMap::<_, Step>::default();
-        for timed in training.timing.iter().flat_map(|timing| timing.steps()) {
-            let step = steps.entry((timed.wait.after, timed.symbol)).or_default();
-            step.durations.merge(&timed.durations);
-            let count = step.durations.count();
-            step.squares = count * count
-                / training.timing.as_ref().map_or(count, |timing| count.min(timing.cases() as f64));
-        }
+        let steps =
+            training.timing.as_ref().map(|timing| steps_of(timing, &symbols)).unwrap_or_default();
         let tick = training.timing.as_ref().map_or(0.0, |timing| timing.tick());
         Ok(Self {
-            alphabet: model.alphabet.clone(),
+            alphabet,
             split: model.split,
             reading: training.reading.clone(),
             cases,
             steps,
             tick,
             is_drawn: true,
+            new_lines: Vec::new(),
         })
     }
 
@@ -165,21 +176,23 @@ impl Behaviour {
     }
 }
 
-/// Strings of `model`, each with how often it was drawn.
-fn draw(model: &Model) -> Result<BTreeMap<Vec<Symbol>, f64>> {
-    let sampler = Sampler::new(model)?;
-    let wanted_events = (DRAWING_WORK / model.distribution()?.step_cost()).clamp(1, DRAWN_EVENTS);
-    let mut rng = Control::default().rng(0);
-    let mut counts = BTreeMap::new();
-    let mut events = 0;
-    for _ in 0..DRAWN_STRINGS {
-        let mut string = Vec::new();
-        sampler.draw(&mut rng, &mut string)?;
-        events += string.len() + 1;
-        *counts.entry(string).or_default() += 1.0;
-        if events >= wanted_events {
-            break;
+/// The steps of a model, whose symbols have these new numbers.
+fn steps_of(timing: &Timing, symbols: &[Symbol]) -> FxHashMap<(Symbol, Symbol), Step> {
+    let pair = |step: &TimedStep| {
+        [Some((symbols[step.wait.after as usize], symbols[step.symbol as usize]))]
+    };
+    let step = |durations: Durations| {
+        // A step that is taken more often than there are cases is taken several times in each.
+        let count = durations.count();
+        Step {
+            squares: count * (count / timing.cases() as f64).max(1.0),
+            durations,
+            extremes: None,
         }
-    }
-    Ok(counts)
+    };
+    timing
+        .pooled(|step| &step.durations, pair)
+        .into_iter()
+        .map(|(pair, all)| (pair, step(all)))
+        .collect()
 }

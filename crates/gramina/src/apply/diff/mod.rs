@@ -79,6 +79,7 @@ impl Behaviour {
     pub fn diff(&self, later: &Self) -> Vec<Change> {
         let mut changes = order::changes([self, later]);
         changes.extend(time::changes([self, later]));
+        changes.extend(self.new_lines_of(later));
         // A rise and the fall that makes room for it may have the same evidence.
         let rank = |change: &Change| {
             (
@@ -98,10 +99,33 @@ impl Behaviour {
         models: [Option<&Model>; 2],
         mut read: impl FnMut(usize, Option<&Self>) -> Result<Self>,
     ) -> Result<Vec<Change>> {
-        let later = models[1].map(Self::of_model).transpose()?;
-        let earlier = models[0].map_or_else(|| read(0, later.as_ref()), Self::of_model)?;
+        let later = models[1].map(|model| Self::of_model(model, models[0])).transpose()?;
+        let earlier = models[0]
+            .map_or_else(|| read(0, later.as_ref()), |model| Self::of_model(model, models[1]))?;
         let later = later.map_or_else(|| read(1, Some(&earlier)), Ok)?;
         Ok(earlier.diff(&later))
+    }
+
+    /// The new templates whose lines have no id, and so are in no case.
+    fn new_lines_of<'a>(&self, later: &'a Self) -> impl Iterator<Item = Change> + use<'a> {
+        const LEVEL: f64 = 0.002;
+        let [old_count, new_count] =
+            [self, later].map(|side| side.cases.iter().map(|case| case.weight).sum::<f64>());
+        let changes = later.new_lines.iter().map(move |lines| {
+            let count = lines.count as f64;
+            Change {
+                trend: Trend::New,
+                symbol: Some(lines.template.clone()),
+                after: Vec::new(),
+                from_start: false,
+                values: [0.0, count / (new_count + count)],
+                quantile: None,
+                weight: evidence([0.0, count], [old_count, new_count + count]),
+                example_id: Some(format!("line {}", lines.first_line)),
+                example: vec![lines.template.clone()],
+            }
+        });
+        changes.filter(|change| is_significant(change.weight, later.new_lines.len(), LEVEL))
     }
 
     fn example(&self, case: &Case) -> (Option<String>, Vec<String>) {

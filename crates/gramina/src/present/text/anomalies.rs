@@ -21,7 +21,8 @@ pub fn finding(finding: &Finding<'_>) -> String {
         None => finding.line.to_string().into(),
     };
     let score = number(finding.score.value);
-    let expected = events(&finding.expected);
+    let expected =
+        if finding.expected.is_empty() { "(not known)".into() } else { events(&finding.expected) };
     let mut row = format!(
         "{id}\t{score}\t{}\texpected {expected}\t{}",
         least_likely(finding),

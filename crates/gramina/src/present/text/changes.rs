@@ -3,6 +3,9 @@
 use crate::apply::Change;
 use crate::display::{duration, number, printable, quoted};
 
+/// A quantile this near to one half is called the median.
+const NEAR_MEDIAN: f64 = 0.02;
+
 /// A row with tabs between how it has changed, what has, where, the two values, and an example.
 pub fn change(change: &Change) -> String {
     let symbol = change.symbol.as_deref().map_or("(end)".into(), printable);
@@ -16,7 +19,13 @@ pub fn change(change: &Change) -> String {
     let values = match change.quantile {
         Some(quantile) => {
             let [earlier, later] = change.values.map(duration);
-            format!("{earlier} → {later} at percentile {}", number(100.0 * quantile))
+            let is_median = (quantile - 0.5).abs() < NEAR_MEDIAN;
+            let place = if is_median {
+                "the median".into()
+            } else {
+                format!("percentile {}", number(100.0 * quantile))
+            };
+            format!("{earlier} → {later} at {place}")
         }
         None => change.values.map(|share| number(100.0 * share) + "%").join(" → "),
     };

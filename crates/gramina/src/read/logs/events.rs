@@ -103,6 +103,10 @@ impl EventLog {
         self.pieces.len()
     }
 
+    pub fn first_id(&self) -> Option<&str> {
+        self.ids.names().first().and_then(|id| id.split(ID_JOINT).next())
+    }
+
     pub(super) fn has_shared_ids(&self) -> bool {
         self.has_shared_ids
     }

@@ -47,7 +47,7 @@ impl CasePattern {
 
 /// The pattern for the value of `key`, as in `key=7`, `key: 7` and `"key": "7"`.
 pub(super) fn keyed(key: &str) -> String {
-    format!(r#"\b{}"?[=:] ?"?([\w@.+/-]*\w)"#, regex::escape(key))
+    format!(r#"\b{}(?:=|"?: ?)["\x27]?([\w@.+/-]*\w)"#, regex::escape(key))
 }
 
 /// How the lines of a log are grouped.

@@ -6,10 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::mining::mine;
 use crate::data::interner::Interner;
 use crate::data::templates::{RARE_LINE, Templates};
+use crate::{Error, Result};
 
 /// After each so many shapes they are mined, and a new one that fits a template is counted under
-/// that. It is a round number, which bounds the memory if words such as names never repeat.
+/// that. It is a round number, which keeps names that never repeat from filling the census.
 const SHAPES_PER_ROUND: usize = 100_000;
+const MAX_SHAPES: usize = 5 * SHAPES_PER_ROUND;
 
 /// A template with so many lines is kept even if one case has them all, as a daemon's may. It is a
 /// round number.
@@ -54,21 +56,26 @@ pub(super) struct Vetted {
 impl Census {
     /// Counts a line of the `case` that has this hash, and returns the number of its shape.
     #[inline]
-    pub fn add(&mut self, shape: &str, case: u32) -> u32 {
-        let number = self.shapes.get(shape).unwrap_or_else(|| self.number_of_new(shape));
+    pub fn add(&mut self, shape: &str, case: u32) -> Result<u32> {
+        let number = self.shapes.get(shape).map_or_else(|| self.number_of_new(shape), Ok)?;
         self.count(number, Lines { count: 1, only_case: Some(case) });
-        number
+        Ok(number)
     }
 
     #[cold]
-    fn number_of_new(&mut self, shape: &str) -> u32 {
+    fn number_of_new(&mut self, shape: &str) -> Result<u32> {
         if let Some(template) = self.interim.find(shape) {
-            return self.shapes.intern(template);
+            return Ok(self.shapes.intern(template));
+        }
+        if self.lines.len() == MAX_SHAPES {
+            return Err(Error::limit(format!(
+                "the log has more than {MAX_SHAPES} kinds of line; leave out those that hold free text"
+            )));
         }
         if (self.lines.len() + 1).is_multiple_of(SHAPES_PER_ROUND) {
             self.interim = self.templates();
         }
-        self.shapes.intern(shape)
+        Ok(self.shapes.intern(shape))
     }
 
     #[inline]

@@ -8,9 +8,10 @@ use regex::Regex;
 
 use super::header::{self, Parts};
 use super::shape::{Shape, quotation};
-use super::stamp::{self, Clock};
+use super::stamp::{self, StampReader};
 use super::words::{Level, is_level_key, is_message_key, is_outcome_key, is_time_key};
 
+use crate::data::templates::FAILED_STATUSES;
 use crate::read::clean::normalise;
 use crate::read::tables::jsonl;
 
@@ -29,18 +30,32 @@ pub(super) struct Analyser {
 
 impl Analyser {
     /// Sets the shape, and returns the place of the timestamp.
-    pub fn analyse(&mut self, line: &str, clock: &mut Clock) -> Option<Range<usize>> {
+    pub fn analyse(&mut self, line: &str, stamps: &mut StampReader) -> Option<Range<usize>> {
         match json_fields(line).or_else(|| logfmt_fields(line)) {
             Some(fields) => {
                 self.analyse_fields(&fields);
-                time_field(line, &fields, clock)
+                time_field(line, &fields, stamps)
             }
             None => {
-                let span = clock.find(line);
+                let span = stamps.find(line);
                 self.analyse_text(line, span.clone());
                 span
             }
         }
+    }
+
+    /// Adds the class of the HTTP status in `line` to the shape, if that is an error. Returns its place.
+    pub fn add_status(&mut self, line: &str) -> Option<usize> {
+        static STATUS: LazyLock<Regex> = LazyLock::new(|| {
+            let pattern = r#"(?-u)(?:HTTP/[\d.]+" |(?i:status(?:_?code)?)(?:=|": ?)"?)\d\d\d\b"#;
+            Regex::new(pattern).expect("the pattern is valid")
+        });
+        let start = STATUS.find(line)?.end() - "200".len();
+        if let Some(class) = FAILED_STATUSES.iter().find(|class| class[..1] == line[start..=start])
+        {
+            self.shape.add_word(class);
+        }
+        Some(start)
     }
 
     fn analyse_text(&mut self, line: &str, time: Option<Range<usize>>) {
@@ -108,10 +123,10 @@ impl Analyser {
 }
 
 /// Where `line` has the value of the one of its `fields` that is its timestamp.
-fn time_field(line: &str, fields: &[Field<'_>], clock: &mut Clock) -> Option<Range<usize>> {
+fn time_field(line: &str, fields: &[Field<'_>], stamps: &mut StampReader) -> Option<Range<usize>> {
     let named = fields.iter().filter(|(key, _)| is_time_key(key));
     let dated = fields.iter().filter(|(_, value)| stamp::find(value) == Some(0..value.len()));
-    let (_, text) = named.chain(dated).find(|(_, value)| clock.can_read(value))?;
+    let (_, text) = named.chain(dated).find(|(_, value)| stamps.can_read(value))?;
     // A value without escapes is a part of the line, and so its address tells its place.
     let start = (text.as_ptr() as usize)
         .checked_sub(line.as_ptr() as usize)
@@ -125,7 +140,7 @@ pub(super) fn json_fields(line: &str) -> Option<Vec<Field<'_>>> {
 }
 
 /// The fields of a line that is all `key=value`, and has a message.
-fn logfmt_fields(line: &str) -> Option<Vec<Field<'_>>> {
+pub(super) fn logfmt_fields(line: &str) -> Option<Vec<Field<'_>>> {
     let mut fields = Vec::new();
     let mut rest = line;
     while !rest.is_empty() {
@@ -138,7 +153,7 @@ fn logfmt_fields(line: &str) -> Option<Vec<Field<'_>>> {
     }
     fields
         .iter()
-        .any(|(key, _): &Field<'_>| is_message_key(key) || key == "event")
+        .any(|(key, _): &Field<'_>| is_message_key(key) || (key == "event" && fields.len() > 1))
         .then_some(fields)
 }
 

@@ -7,19 +7,24 @@ use serde::{Deserialize, Serialize};
 
 use super::case::{self, Grouping};
 use super::census::Census;
+use super::outlet::Outlet;
 use super::parser::{Entry, Parser};
+use super::shape::Shape;
 use super::spool::Spool;
 use super::{ids, lines};
+use crate::read::logs::time::Timestamp;
 
-use crate::data::templates::{RARE_LINE, Templates};
-use crate::display::{count, printable};
+use crate::data::templates::{LEVELS, RARE_LINE, Templates};
+use crate::display::{count, duration, printable, quoted};
 use crate::error::message;
 use crate::read::logs::events::{Event, EventLog};
 
 use crate::read::part::Destination;
 use crate::read::source::Source;
-use crate::read::{Arrival, Cases, ReadOptions, Summary};
+use crate::read::{Cases, ReadOptions, Summary};
 use crate::{Column, Error, Place, Result, Setting};
+
+const SECONDS_PER_MINUTE: f64 = 60.0;
 
 /// How many lines start an entry, how many of those have no id, and how many others there are.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -27,6 +32,7 @@ pub(crate) struct LineCounts {
     entry_count: u64,
     without_id: u64,
     continuations: u64,
+    has_bare_lines: bool,
 }
 
 impl LineCounts {
@@ -34,6 +40,7 @@ impl LineCounts {
         self.entry_count += other.entry_count;
         self.without_id += other.without_id;
         self.continuations += other.continuations;
+        self.has_bare_lines |= other.has_bare_lines;
     }
 }
 
@@ -41,15 +48,15 @@ impl LineCounts {
 #[derive(Default)]
 pub(crate) struct RawLog {
     pub census: Census,
-    pub spool: Option<Spool>,
-    /// Whether its lines have timestamps. `None` until a file has been read.
+    pub outlet: Outlet,
+    /// Whether any file has timestamps. `None` until a file has been read.
     is_timed: Option<bool>,
     pub pattern: Option<String>,
     window: Option<String>,
     grouping: Option<Grouping>,
     pub counts: LineCounts,
-    /// Whether the last entry is in the spool, so that its further lines go there too.
-    is_last_kept: bool,
+    /// The timestamp of the last entry, if that is no warning or error, and has had no bare line.
+    last_routine: Option<Timestamp>,
 }
 
 impl RawLog {
@@ -59,7 +66,7 @@ impl RawLog {
         if self.is_timed.is_none() {
             self.start(options)?;
         }
-        self.is_timed = Some(is_timed);
+        self.is_timed = Some(is_timed || self.is_timed == Some(true));
         if !is_timed && self.grouping.as_ref().is_some_and(Grouping::has_window) {
             return Err(Error::data(message![
                 Setting::Window,
@@ -84,7 +91,7 @@ impl RawLog {
 
     fn start(&mut self, options: &ReadOptions) -> Result<()> {
         (self.pattern, self.window) = case::chosen(options)?;
-        self.spool = options.keeps_lines.then(Spool::new);
+        self.outlet.spool = options.keeps_lines.then(Spool::new);
         if self.pattern.is_some() || self.window.is_some() { self.group(options) } else { Ok(()) }
     }
 
@@ -125,36 +132,20 @@ impl RawLog {
         let Some((timestamp, entry)) =
             entry.and_then(|mut entry| Some((entry.timestamp()?, entry)))
         else {
-            self.counts.continuations += 1;
-            return self
-                .spool
-                .as_mut()
-                .filter(|_| self.is_last_kept)
-                .map_or(Ok(()), |spool| spool.extend(line));
+            return self.add_continuation(place, line, to);
         };
         let id = self.grouping.as_mut().and_then(|grouping| grouping.case(line, timestamp));
         self.counts.entry_count += 1;
         self.counts.without_id += u64::from(id.is_none());
 
-        let (activity, is_new) =
-            activity(entry.shape, id.unwrap_or(line), &mut self.census, to.options);
-        if let Some(live) = &mut to.live {
-            let seconds = timestamp.seconds(to.options.dates());
-            return live(Arrival {
-                place,
-                case: id,
-                symbol: activity,
-                is_new_line: is_new,
-                seconds,
-                line: Some(line),
-            });
-        }
-        self.is_last_kept = id.is_some() || (is_new && self.spool.is_some());
-        let piece = match id {
-            Some(id) => to.log.case(place.line, id, timestamp.scale),
-            None if self.is_last_kept => to.log.start_case(place.line, None, timestamp.scale),
-            None => return Ok(()),
+        // The lines of one minute that have no id count as one case.
+        let case = || match id {
+            Some(id) => FxBuildHasher.hash_one(id) as u32,
+            None => (timestamp.seconds(None).unwrap_or_default() / SECONDS_PER_MINUTE) as u32,
         };
+        let (activity, is_new) = activity(entry.shape, case, &mut self.census, to.options)?;
+        let is_routine = !is_new && !LEVELS.iter().any(|level| activity.starts_with(level));
+        self.last_routine = is_routine.then_some(timestamp);
         let event = Event {
             activity,
             output: None,
@@ -162,8 +153,37 @@ impl RawLog {
             when: timestamp.into(),
             time_text: entry.time_text,
         };
-        to.log.add(place, piece, &event)?;
-        self.spool.as_mut().map_or(Ok(()), |spool| spool.add(place.line, line))
+        self.outlet.pass(place, line, id, &event, is_new, to)
+    }
+
+    /// Adds a line that belongs to the one above. A warning or an error is expected to have such lines.
+    fn add_continuation(
+        &mut self,
+        place: Place<'_>,
+        line: &str,
+        to: &mut Destination<'_>,
+    ) -> Result<()> {
+        self.counts.continuations += 1;
+        // `tail` and `journalctl` put in lines of their own.
+        let is_bare = ![" ", "\t", "==> ", "-- "].iter().any(|start| line.starts_with(start));
+        let Some(timestamp) = self.last_routine.take_if(|_| is_bare) else {
+            return self.outlet.extend(line);
+        };
+        self.counts.has_bare_lines = true;
+        let learned = to.options.learned().filter(|learned| learned.templates.is_some());
+        if learned.is_none_or(|learned| learned.has_bare_lines) {
+            return self.outlet.extend(line);
+        }
+        let mut shape = Shape::default();
+        shape.add_message(line);
+        let event = Event {
+            activity: shape.as_str(),
+            output: None,
+            phase: "",
+            when: timestamp.into(),
+            time_text: "",
+        };
+        self.outlet.pass(place, line, None, &event, true, to)
     }
 
     /// Fails if a file has had lines, and yet no events.
@@ -188,25 +208,31 @@ impl RawLog {
         }
     }
 
-    /// Mines the templates, gives them to `log` for symbols, and says in `summary` what was done.
-    pub fn finish(&self, options: &ReadOptions, log: &mut EventLog, summary: &mut Summary) {
-        let Some(is_timed) = self.is_timed else { return };
-        let reading = &mut summary.reading;
-        reading.case_pattern.clone_from(&self.pattern);
-        reading.window.clone_from(&self.window);
-        if !is_timed {
-            reading.columns.time = Some(Column::Absent);
+    /// Says in `summary` how the lines were grouped, and which were not.
+    fn describe(
+        &self,
+        counts: LineCounts,
+        options: &ReadOptions,
+        log: &EventLog,
+        summary: &mut Summary,
+    ) {
+        if let Some(pattern) = &self.pattern {
+            let example =
+                log.first_id().map_or(String::new(), |id| format!(", such as {}", quoted(id)));
+            summary.remarks.push(format!("cases by the id {}{example}", printable(pattern)));
         }
-        // Files of raw lines are cut by size or by date, and seldom between cases.
-        log.usual_cases = Some(Cases::Join);
-        summary.remarks.extend(
-            self.pattern.iter().map(|pattern| format!("cases by the id {}", printable(pattern))),
-        );
-        summary
-            .remarks
-            .extend(self.window.iter().map(|window| format!("a case for each {window}")));
-        let LineCounts { entry_count, without_id, continuations } =
-            options.survey.as_ref().map_or(self.counts, |whole| whole.line_counts);
+        if let Some(Ok(seconds)) = self.window.as_deref().map(case::window_seconds) {
+            summary.remarks.push(format!("a case for each {}", duration(seconds)));
+        }
+        if log.piece_count() == 1 && options.learned.is_none() && !options.is_excerpt {
+            summary.notes.push(message![
+                "all the lines are one case, which says little; give a shorter ",
+                Setting::Window,
+                ", or another ",
+                Setting::CasePattern
+            ]);
+        }
+        let LineCounts { entry_count, without_id, continuations, .. } = counts;
         if continuations > 0 {
             summary
                 .remarks
@@ -221,9 +247,25 @@ impl RawLog {
                 .into(),
             );
         }
+    }
+
+    /// Mines the templates, gives them to `log` for symbols, and says in `summary` what was done.
+    pub fn finish(&self, options: &ReadOptions, log: &mut EventLog, summary: &mut Summary) {
+        let Some(is_timed) = self.is_timed else { return };
+        let reading = &mut summary.reading;
+        reading.case_pattern.clone_from(&self.pattern);
+        reading.window.clone_from(&self.window);
+        if !is_timed {
+            reading.columns.time = Some(Column::Absent);
+        }
+        // Files of raw lines are cut by size or by date, and seldom between cases.
+        log.usual_cases = Some(Cases::Join);
+        let counts = options.survey.as_ref().map_or(self.counts, |whole| whole.line_counts);
+        self.describe(counts, options, log, summary);
         if learned_templates(options).is_some() {
             log.renamed =
                 self.census.shapes().iter().cloned().zip(self.census.template_of_each()).collect();
+            summary.new_lines = self.outlet.new_lines(&log.renamed);
             return;
         }
         let vetted = options.survey.as_ref().map_or(&self.census, |whole| &whole.census).vet();
@@ -235,27 +277,28 @@ impl RawLog {
             summary.notes.push(note.into());
         }
         log.renamed = vetted.symbols;
+        summary.reading.has_bare_lines = counts.has_bare_lines;
         summary.reading.templates = Some(vetted.templates);
     }
 }
 
 /// The activity of a line with this `shape`, and whether that fits none of a model's templates. A shape
-/// that has yet to be mined is counted in `census`, under its `case`. A line without an id is its own.
+/// that has yet to be mined is counted in `census`, under the hash of its `case`.
 #[inline]
 fn activity<'a>(
     shape: &'a str,
-    case: &str,
+    case: impl FnOnce() -> u32,
     census: &'a mut Census,
     options: &'a ReadOptions,
-) -> (&'a str, bool) {
-    match learned_templates(options).map(|templates| templates.find(shape)) {
+) -> Result<(&'a str, bool)> {
+    Ok(match learned_templates(options).map(|templates| templates.find(shape)) {
         Some(Some(template)) => (template, false),
         Some(None) if options.queries => (shape, true),
-        _ => {
-            let number = census.add(shape, FxBuildHasher.hash_one(case) as u32);
-            (&census.shapes()[number as usize], false)
+        unknown => {
+            let number = census.add(shape, case())?;
+            (&census.shapes()[number as usize], unknown.is_some())
         }
-    }
+    })
 }
 
 fn learned_templates(options: &ReadOptions) -> Option<&Templates> {

@@ -21,8 +21,9 @@ pub(super) struct Parts<'a> {
     pub message: &'a str,
 }
 
+/// What a field looks like.
 #[derive(Clone, Copy, PartialEq)]
-enum Field {
+enum Look {
     Level(Level),
     /// As in `[main]`.
     Bracketed,
@@ -38,57 +39,69 @@ enum Field {
     Word,
 }
 
+/// What a field shows of where the header ends.
+enum Verdict {
+    /// It belongs to the header, and so does all before it.
+    Header,
+    /// The same, and it is the last that does.
+    Last,
+    /// It is a plain word, which a later field may yet show to be header.
+    Word,
+    /// It is a value, which the header and the message may both have.
+    Value,
+}
+
 /// Takes the header off the text `after` a timestamp. `has_host` says that syslog has written it.
 pub(super) fn split(after: &str, has_host: bool) -> Parts<'_> {
-    let after = after.trim_start_matches([']', ')', ',', ':', '"', '|']);
-    let mut parts = Parts { level: None, component: "", message: after };
-    let mut rest = after;
-    let mut previous = Field::Word;
-    // The plain words since the last field that was surely header, and the last of them.
-    let mut word_count = 0;
-    let mut word = "";
+    let mut rest = after.trim_start_matches([']', ')', ',', ':', '"', '|']);
+    let mut parts = Parts { level: None, component: "", message: rest };
+    let mut look = Look::Word;
+    // The plain words since the last field that was surely header.
+    let mut words = Vec::new();
     for _ in 0..MAX_FIELDS {
         let text;
         (text, rest) = next_field(rest);
-        let field = classify(text, parts.level.is_none(), previous);
-        previous = field;
-        let follows_host =
-            word_count == 1 && parts.level.is_none() && (has_host || text.ends_with("]:"));
-        match field {
-            Field::Number => continue,
-            Field::Level(level) if word_count == 0 || !text.contains(char::is_lowercase) => {
-                parts.level = Some(level);
+        look = classify(text, parts.level.is_none(), look);
+        match parts.take(text, look, &words, has_host) {
+            Verdict::Last => return Parts { message: rest, ..parts },
+            Verdict::Header => {
+                parts.message = rest;
+                words.clear();
             }
-            Field::Tag if word_count == 0 || follows_host => {
-                return Parts { component: name(text), message: rest, ..parts };
-            }
-            Field::Bracketed | Field::Logger | Field::Barred if word_count == 0 => {
-                parts.component = if name(text).is_empty() { parts.component } else { name(text) };
-            }
-            Field::Dash if word_count == 0 => {}
-            Field::Dash if word_count == 1 => parts.component = name(word),
-            _ if text.is_empty()
-                || parts.level.is_some() && word_count > 0
-                || word_count == MAX_WORDS =>
-            {
-                break;
-            }
-            Field::Level(_)
-            | Field::Bracketed
-            | Field::Tag
-            | Field::Logger
-            | Field::Barred
-            | Field::Dash
-            | Field::Word => {
-                word_count += 1;
-                word = text;
-                continue;
-            }
+            Verdict::Word => words.push(text),
+            Verdict::Value => {}
         }
-        word_count = 0;
-        parts.message = rest;
+        let max_words = if parts.level.is_some() { 1 } else { MAX_WORDS };
+        if text.is_empty() || words.len() > max_words {
+            break;
+        }
     }
     parts
+}
+
+impl<'a> Parts<'a> {
+    /// Judges the field `text`, which follows some plain `words`, and notes a level or a component.
+    fn take(&mut self, text: &'a str, look: Look, words: &[&'a str], has_host: bool) -> Verdict {
+        let may_follow_host = self.level.is_none() && (has_host || text.ends_with("]:"));
+        let (component, verdict) = match (look, words) {
+            (Look::Number, _) => ("", Verdict::Value),
+            (Look::Level(level), _) if words.is_empty() || !text.contains(char::is_lowercase) => {
+                self.level = Some(level);
+                ("", Verdict::Header)
+            }
+            (Look::Tag, []) => (name(text), Verdict::Last),
+            (Look::Tag, [_]) if may_follow_host => (name(text), Verdict::Last),
+            (Look::Bracketed | Look::Logger | Look::Barred | Look::Dash, []) => {
+                (name(text), Verdict::Header)
+            }
+            (Look::Dash, [word]) if !word.starts_with('"') => (name(word), Verdict::Header),
+            _ => ("", Verdict::Word),
+        };
+        if component.contains(char::is_alphabetic) {
+            self.component = component;
+        }
+        verdict
+    }
 }
 
 /// The same for a line in the format of RFC 5424.
@@ -121,40 +134,39 @@ fn next_field(text: &str) -> (&str, &str) {
 }
 
 #[inline]
-fn classify(text: &str, wants_level: bool, previous: Field) -> Field {
+fn classify(text: &str, wants_level: bool, previous: Look) -> Look {
     let bytes = text.as_bytes();
     if wants_level {
         let bare = text.trim_matches(['[', ']', ' ', ':', '|']);
-        let letter =
-            || Level::of_letter(bare).filter(|_| previous == Field::Number || bare != text);
+        let letter = || Level::of_letter(bare).filter(|_| previous == Look::Number || bare != text);
         if let Some(level) = Level::of(bare).or_else(letter) {
-            return Field::Level(level);
+            return Look::Level(level);
         }
     }
     let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._$:".contains(byte);
     match bytes {
-        [] => Field::Word,
+        [] => Look::Word,
         _ if !bytes.iter().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) => {
-            Field::Dash
+            Look::Dash
         }
-        [b'[', .., b']'] | [b'[', .., b']', b':'] => Field::Bracketed,
-        [.., b'|'] => Field::Barred,
-        [.., b']', b':'] => Field::Tag,
+        [b'[', .., b']'] | [b'[', .., b']', b':'] => Look::Bracketed,
+        [.., b'|'] => Look::Barred,
+        [.., b']', b':'] => Look::Tag,
         // glog ends a header as in `main.go:12]`.
-        [.., b']'] if !bytes.contains(&b'[') => Field::Tag,
+        [.., b']'] if !bytes.contains(&b'[') => Look::Tag,
         _ if bytes
             .iter()
             .take_while(|byte| byte.is_ascii_alphanumeric())
             .any(u8::is_ascii_digit) =>
         {
-            Field::Number
+            Look::Number
         }
-        [.., b':'] if !bytes.contains(&b'=') => Field::Tag,
+        [.., b':'] if !bytes.contains(&b'=') => Look::Tag,
         [.., last] if *last != b'.' && bytes.contains(&b'.') && bytes.iter().all(is_name) => {
-            Field::Logger
+            Look::Logger
         }
-        _ if bytes.iter().any(u8::is_ascii_digit) => Field::Number,
-        _ => Field::Word,
+        _ if bytes.iter().any(u8::is_ascii_digit) => Look::Number,
+        _ => Look::Word,
     }
 }
 

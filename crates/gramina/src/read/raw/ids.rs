@@ -105,7 +105,7 @@ pub(super) fn guess_from<'a>(
     let mut entries = Vec::new();
     for line in lines {
         if let Some(entry) = parser.parse(line) {
-            entries.push((line, census.add(entry.shape, 0)));
+            entries.push((line, census.add(entry.shape, 0)?));
         }
     }
     let mut names = Interner::default();
@@ -276,7 +276,7 @@ fn bonus(name: &str) -> f64 {
 }
 
 /// The lines that one id has so far.
-struct Case {
+struct Group {
     first_line: usize,
     last_line: usize,
     last_template: Option<u32>,
@@ -298,13 +298,13 @@ impl Trial {
         for &(.., template) in &found {
             *frequencies.entry(template).or_default() += 1.0 / line_count;
         }
-        let mut cases = FxHashMap::<&str, Case>::default();
+        let mut cases = FxHashMap::<&str, Group>::default();
         let mut bigrams = FxHashMap::<_, f64>::default();
         let mut contexts = FxHashMap::<_, f64>::default();
 
         let mut plain_bits = 0.0;
         for (at, id, template) in found {
-            let new = Case { first_line: at, last_line: at, last_template: None, saved_bits: 0.0 };
+            let new = Group { first_line: at, last_line: at, last_template: None, saved_bits: 0.0 };
             let case = cases.entry(id).or_insert(new);
             let together = bigrams.entry((case.last_template, template)).or_default();
             let context = contexts.entry(case.last_template).or_default();
@@ -320,7 +320,7 @@ impl Trial {
         }
         let all = lines.len() as f64;
         let weight =
-            |case: &Case| 1.0 - LONGEVITY_COST * (case.last_line - case.first_line) as f64 / all;
+            |case: &Group| 1.0 - LONGEVITY_COST * (case.last_line - case.first_line) as f64 / all;
         let saved_bits: f64 = cases.values().map(|case| weight(case) * case.saved_bits).sum();
         let is_named = bonus == CASE_BONUS;
         let is_widespread = line_count >= WIDE_COVERAGE * all;

@@ -21,7 +21,7 @@ pub(super) fn has_timestamps(source: &mut Source, options: &ReadOptions) -> Resu
         return Ok(true);
     }
     let mut parser = Parser::new(options, true);
-    Ok(is_timed(&source.head()?, |line| parser.parse(&plain(line)).is_some()))
+    Ok(is_timed(&source.head()?, |line| parser.parse(line).is_some()))
 }
 
 /// Calls `each` on every line that is not blank, with the entry that it starts.
@@ -47,8 +47,8 @@ pub(super) fn read(
 pub(super) fn first(source: Source, count: usize) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     source.log_lines(|_, line| {
-        if lines.len() < count && !plain(line).is_empty() {
-            lines.push(plain(line).into_owned());
+        if lines.len() < count {
+            lines.extend(Some(plain(line).into_owned()).filter(|line| !line.is_empty()));
         }
         Ok(())
     })?;

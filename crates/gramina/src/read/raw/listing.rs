@@ -33,7 +33,7 @@ impl Lister {
         let mut shape = None;
         lines::read(source, options, is_timed, |place, _, entry| {
             if let Some(entry) = entry {
-                shape = Some(self.census.add(entry.shape, 0));
+                shape = Some(self.census.add(entry.shape, 0)?);
             }
             self.lines.extend(shape.map(|shape| (place.line, shape as usize)));
             Ok(())

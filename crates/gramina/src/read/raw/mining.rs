@@ -12,7 +12,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::words::{is_owner, is_preposition};
+use super::words::{is_no_name, is_owner, is_preposition, is_small_word, is_verb_of_people};
 use crate::data::interner::Interner;
 use crate::data::templates::{Templates, VALUE, WORD, is_outcome};
 
@@ -23,6 +23,9 @@ const MANY: usize = 25;
 const SEVERAL: usize = 5;
 const OPEN_SHARE: f64 = 0.25;
 const SELDOM: u64 = 2;
+
+/// So many are values after any small word, or before a verb of what people do.
+const SEVERAL_IN_SENTENCE: usize = 8;
 
 /// So many are values after a preposition, or beside a number in the same place.
 const FEW: usize = 3;
@@ -88,7 +91,13 @@ impl Miner {
         for group in groups(forms.iter().map(|(form, _)| others(form))) {
             let counts = word_counts(forms, &group, place);
             let is_many = counts.len() >= MANY;
-            let is_joined = |word: u32| is_many || !self.are_outcomes[word as usize];
+            let before = self.word_before(&forms[group[0]].0, place);
+            let is_for_names = is_owner(before) || is_preposition(before);
+            let is_joined = |word: u32| {
+                is_many
+                    || !self.are_outcomes[word as usize]
+                    || (is_for_names && !is_no_name(self.words.name(word)))
+            };
             let counts: Vec<_> = counts.into_iter().filter(|&(word, _)| is_joined(word)).collect();
             if !self.is_slot(&forms[group[0]].0, place, &counts) {
                 continue;
@@ -105,6 +114,10 @@ impl Miner {
         }
     }
 
+    fn word_before(&self, form: &[u32], place: usize) -> &str {
+        place.checked_sub(1).map_or("", |at| self.words.name(form[at]))
+    }
+
     /// Whether the words with these `counts` are values, at `place` in a form such as `form`.
     fn is_slot(&self, form: &[u32], place: usize, counts: &[(u32, u64)]) -> bool {
         let others = form.iter().enumerate().filter(|&(at, _)| at != place);
@@ -113,7 +126,8 @@ impl Miner {
             return false;
         }
         let has = |wanted| counts.iter().any(|&(word, _)| word == wanted);
-        let before = place.checked_sub(1).map_or("", |at| self.words.name(form[at]));
+        let before = self.word_before(form, place);
+        let after = form.get(place + 1).map_or("", |&word| self.words.name(word));
         let are_known =
             counts.iter().all(|(word, _)| *word <= WORD_ID || self.values.contains(word));
         let is_hinted = is_preposition(before) || has(VALUE_ID);
@@ -121,6 +135,8 @@ impl Miner {
             || are_known
             || is_owner(before)
             || counts.len() >= MANY
+            || (counts.len() >= SEVERAL_IN_SENTENCE
+                && (is_small_word(before) || is_verb_of_people(after)))
             || (counts.len() >= FEW && is_hinted)
             || (counts.len() >= SEVERAL && constant_count > 1 && is_open_class(counts))
     }

@@ -8,7 +8,7 @@
 //! | `parser`, `skeleton` | Remember that for the lines that differ only in their numbers |
 //! | `census`, `mining` | Count the shapes, and make templates of them |
 //! | `ids`, `case` | Guess the id of a case, and find it in a line |
-//! | `events`, `spool` | Pass the lines on as events, and keep their text |
+//! | `events`, `outlet`, `spool` | Pass the lines on as events, and keep their text |
 //! | `listing`, `excerpts` | List the templates, and deal the lines to several machines |
 
 mod case;
@@ -21,6 +21,7 @@ mod ids;
 mod lines;
 mod listing;
 mod mining;
+mod outlet;
 mod parser;
 mod recognise;
 mod shape;

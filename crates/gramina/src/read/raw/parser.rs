@@ -1,12 +1,14 @@
 //! Reads the lines of one file of a raw log, and remembers how lines like them were read.
 
+use std::hash::BuildHasher;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::entry::Analyser;
 use super::skeleton::Skeleton;
-use super::stamp::Clock;
+use super::stamp::{self, StampReader};
 use crate::data::interner::Interner;
 use crate::read::ReadOptions;
 use crate::read::logs::time::Timestamp;
@@ -22,7 +24,7 @@ pub(super) struct Entry<'a> {
     pub shape: &'a str,
     /// The empty text if it has no timestamp.
     pub time_text: &'a str,
-    clock: &'a mut Clock,
+    stamps: &'a mut StampReader,
 }
 
 impl Entry<'_> {
@@ -32,7 +34,7 @@ impl Entry<'_> {
         if self.time_text.is_empty() {
             Some(Timestamp::MISSING)
         } else {
-            self.clock.read(self.time_text)
+            self.stamps.read(self.time_text)
         }
     }
 }
@@ -40,19 +42,28 @@ impl Entry<'_> {
 pub(super) struct Parser {
     /// Whether the log has timestamps, so that a line without one goes on from the line before.
     is_timed: bool,
-    clock: Clock,
+    stamps: StampReader,
     analyser: Analyser,
     skeleton: Skeleton,
     shapes: Interner,
-    /// For each skeleton, the number of its shape and the place of its timestamp.
-    known: FxHashMap<u64, (u32, Range<u32>)>,
+    known: FxHashMap<u64, Known>,
+}
+
+/// What the lines of one skeleton have in common.
+#[derive(Clone)]
+struct Known {
+    /// Its number in [`Parser::shapes`].
+    shape: u32,
+    /// Where the timestamp is, and where an HTTP status starts.
+    time: Range<u32>,
+    status: Option<NonZeroU32>,
 }
 
 impl Parser {
     pub fn new(options: &ReadOptions, is_timed: bool) -> Self {
         Self {
             is_timed,
-            clock: Clock::new(options),
+            stamps: StampReader::new(options),
             analyser: Analyser::default(),
             skeleton: Skeleton::default(),
             shapes: Interner::default(),
@@ -69,8 +80,12 @@ impl Parser {
             return None;
         }
         let hash = self.skeleton.hash(line);
-        let (shape, time) =
-            self.known.get(&hash).cloned().unwrap_or_else(|| self.analyse(line, hash));
+        let mut known = self.recall(line, hash);
+        // A skeleton has no digits, and this one matters.
+        if let Some(class) = known.status.and_then(|at| line.as_bytes().get(at.get() as usize)) {
+            known = self.recall(line, FxBuildHasher.hash_one((hash, class)));
+        }
+        let Known { shape, time, .. } = known;
         let time_text = line
             .get(time.start as usize..time.end as usize)
             .filter(|_| self.is_timed)
@@ -83,20 +98,32 @@ impl Parser {
         is_entry.then(|| Entry {
             shape: self.shapes.name(shape),
             time_text,
-            clock: &mut self.clock,
+            stamps: &mut self.stamps,
         })
     }
 
+    #[inline]
+    fn recall(&mut self, line: &str, hash: u64) -> Known {
+        self.known.get(&hash).cloned().unwrap_or_else(|| self.analyse(line, hash))
+    }
+
     #[cold]
-    fn analyse(&mut self, line: &str, hash: u64) -> (u32, Range<u32>) {
-        if self.known.len() == MAX_SKELETONS {
+    fn analyse(&mut self, line: &str, hash: u64) -> Known {
+        if self.known.len().max(self.shapes.names().len()) >= MAX_SKELETONS {
             self.known.clear();
             self.shapes = Interner::default();
         }
-        let time = self.analyser.analyse(line, &mut self.clock).unwrap_or_default();
-        let found =
-            (self.shapes.intern(self.analyser.shape.as_str()), time.start as u32..time.end as u32);
-        self.known.insert(hash, found.clone());
-        found
+        let time = self.analyser.analyse(line, &mut self.stamps).unwrap_or_default();
+        let status = self.analyser.add_status(line).and_then(|at| NonZeroU32::new(at as u32));
+        let known = Known {
+            shape: self.shapes.intern(self.analyser.shape.as_str()),
+            time: time.start as u32..time.end as u32,
+            status,
+        };
+        // A line like one whose date does not exist may well have a good one.
+        if !time.is_empty() || stamp::find(line).is_none() {
+            self.known.insert(hash, known.clone());
+        }
+        known
     }
 }

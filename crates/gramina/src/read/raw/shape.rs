@@ -4,10 +4,10 @@
 //! A value has a digit, or is a path, an address, a quotation, or what follows `key=`.
 
 use super::words::{
-    is_calendar_word, is_domain, is_method, is_outcome_key, is_owner, is_small_word, is_unit,
-    is_user,
+    is_calendar_word, is_domain, is_method, is_no_name, is_outcome_key, is_owner, is_preposition,
+    is_unit, precedes_name,
 };
-use crate::data::templates::{VALUE, is_outcome};
+use crate::data::templates::VALUE;
 
 /// The rest of a message is ignored after this many words, or this many bytes. Both are round numbers.
 const MAX_WORDS: usize = 60;
@@ -15,6 +15,9 @@ const MAX_BYTES: usize = 4_000;
 
 /// A longer run of letters is no word, but a key or an encoding of something.
 const MAX_WORD_BYTES: usize = 64;
+
+/// The same holds of a longer run before an equals sign that no value follows.
+const MAX_EMPTY_KEY_BYTES: usize = 20;
 
 // The classes of a byte.
 const BREAK: u8 = 1;
@@ -132,8 +135,13 @@ impl Shape {
             !inside.is_empty() && inside.bytes().all(|b| b.is_ascii_alphabetic() || b == b'_');
         match (rest.strip_prefix(':'), inside.split_once(' ')) {
             (Some(value), _) if is_key => return self.add_value(inside, value.trim_start()),
-            (_, Some((method, _))) if is_method(method) => {
+            (_, Some((method, target))) if is_method(method) => {
                 self.add_word(method);
+                // In an access log, where the status follows at once, the path is all that tells lines apart.
+                let is_access_log = rest.trim_start().starts_with(|c: char| c.is_ascii_digit());
+                if let Some(resource) = resource(target).filter(|_| is_access_log) {
+                    self.add_word(&format!("/{resource}"));
+                }
                 self.add_slot();
             }
             _ => self.add_slot(),
@@ -193,6 +201,9 @@ impl Shape {
             || (classes & DOT != 0 && is_domain(word))
             || (classes & SLASH != 0 && (classes & DOT != 0 || word.matches('/').count() > 1));
         match rest.as_bytes() {
+            // Base64 ends in equals signs.
+            [b'=', b'=', ..] => self.add_slot(),
+            [b'='] | [b'=', b' ', ..] if word.len() > MAX_EMPTY_KEY_BYTES => self.add_slot(),
             [b'=', ..] => return self.add_value(word, &rest[1..]),
             [b' ', b'=', ..] => return self.add_value(word, rest[2..].trim_start()),
             _ if is_value => self.add_slot(),
@@ -200,7 +211,13 @@ impl Shape {
             [b':', ..] => self.add_label(word),
             _ => {
                 self.add_word(word);
-                return if is_user(word) { self.skip_name(rest) } else { rest };
+                if let Some(rest) =
+                    after_full_name(rest).filter(|_| is_preposition(word) || is_owner(word))
+                {
+                    self.add_slot();
+                    return rest;
+                }
+                return if precedes_name(word) { self.skip_name(rest) } else { rest };
             }
         }
         rest
@@ -209,19 +226,16 @@ impl Shape {
     /// Adds a slot for the name that `text` starts with, if it does, and returns the rest. A log may
     /// have only one user, so that no comparison of lines would show the name to be a value.
     fn skip_name<'a>(&mut self, text: &'a str) -> &'a str {
-        let words = text.strip_prefix(' ').unwrap_or_default();
+        let words = text.strip_prefix(' ').unwrap_or_default().trim_start_matches(['[', '(', '<']);
         let (name, rest) =
             words.split_at(words.find(|c: char| !c.is_alphabetic()).unwrap_or(words.len()));
-        if name.is_empty()
-            || rest.starts_with('=')
-            || is_outcome(name)
-            || is_small_word(name)
-            || is_owner(name)
+        let is_key = rest.starts_with('=') && rest[1..].starts_with(|c: char| c != ' ' && c != '=');
+        if name.is_empty() || is_key || is_no_name(name) || (is_owner(name) && !precedes_name(name))
         {
             return text;
         }
         self.add_slot();
-        rest.trim_start_matches(|c: char| c.is_alphanumeric() || "._-".contains(c))
+        rest.trim_start_matches(|c: char| c.is_alphanumeric() || "._-'".contains(c))
     }
 
     /// In a script without spaces, only the change to ASCII shows where a value starts.
@@ -236,6 +250,26 @@ impl Shape {
     }
 }
 
+/// The first plain word in the path of a request, such as `orders` in `/api/v2/orders/17`. Later ones may be
+/// names.
+fn resource(target: &str) -> Option<&str> {
+    let path = target.strip_prefix('/')?.split([' ', '?', '#']).next()?;
+    let is_plain = |part: &&str| {
+        !part.is_empty()
+            && part.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte))
+    };
+    path.split('/').filter(is_plain).find(|&part| part != "api")
+}
+
+/// Whether `text` starts with a space and two capitalised words, as a full name does. Returns the rest.
+fn after_full_name(text: &str) -> Option<&str> {
+    let after_name = |text| {
+        let name = str::strip_prefix(text, ' ')?.strip_prefix(char::is_uppercase)?;
+        name.starts_with(char::is_lowercase).then(|| name.trim_start_matches(char::is_lowercase))
+    };
+    after_name(after_name(text)?).filter(|rest| !rest.starts_with(char::is_alphanumeric))
+}
+
 /// Whether a word is an id that happens to have no digit. Few words are so long, and all from a to f.
 fn is_hexadecimal(word: &str) -> bool {
     const MIN_DIGITS: usize = 6;
@@ -247,6 +281,10 @@ fn is_hexadecimal(word: &str) -> bool {
 pub(super) fn quotation(text: &str) -> Option<(&str, &str)> {
     let bytes = text.as_bytes();
     let quote = *bytes.first().filter(|&&byte| byte == b'"' || byte == b'\'')?;
-    let end = memchr::memchr_iter(quote, &bytes[1..]).find(|&at| bytes[at] != b'\\')? + 1;
+    // A quote after a backslash is escaped, and one before a letter is an apostrophe.
+    let closes = |&at: &usize| {
+        bytes[at - 1] != b'\\' && !bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic)
+    };
+    let end = memchr::memchr_iter(quote, bytes).skip(1).find(closes)?;
     Some((&text[1..end], &text[end + 1..]))
 }

@@ -60,7 +60,7 @@ pub(super) fn find(line: &str) -> Option<Range<usize>> {
 }
 
 /// Reads the timestamps of one file, in the order of its lines.
-pub(super) struct Clock {
+pub(super) struct StampReader {
     parser: TimeParser,
     has_format: bool,
     /// The last timestamp's seconds as they were written, and what has been added to them since it
@@ -110,7 +110,7 @@ fn fraction(text: &str) -> Range<usize> {
     if count <= MAX_DECIMALS { start..start + count } else { 0..0 }
 }
 
-impl Clock {
+impl StampReader {
     pub fn new(options: &ReadOptions) -> Self {
         let has_format = options.pick(|reading| &reading.time_format).is_some();
         Self { parser: TimeParser::new(options), has_format, last: 0, carried: 0, second: None }

@@ -1,6 +1,6 @@
 //! What words mean in logs. These are the habits of logging libraries, and of English messages.
 
-use crate::data::templates::LEVELS;
+use crate::data::templates::{LEVELS, is_outcome, is_participle};
 
 /// How serious a line says that it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,16 +46,19 @@ impl Level {
     }
 }
 
+/// No word in a list here is longer.
+const MAX_LISTED_BYTES: usize = 20;
+
 /// A short word in lower case, without an allocation. A word too long for any list here is empty.
 struct Lower {
-    bytes: [u8; 16],
+    bytes: [u8; MAX_LISTED_BYTES],
     length: usize,
 }
 
 impl Lower {
     #[inline]
     fn new(word: &str) -> Self {
-        let mut bytes = [0; 16];
+        let mut bytes = [0; MAX_LISTED_BYTES];
         let length = if word.len() <= bytes.len() { word.len() } else { 0 };
         for (lower, byte) in bytes.iter_mut().zip(word.bytes()) {
             *lower = byte.to_ascii_lowercase();
@@ -95,13 +98,14 @@ word_list! {
 }
 
 word_list! {
-    is_user: b"user" b"username"
+    /// Whether the word after this one is a name or a secret, unless it is plainly none.
+    precedes_name: b"user" b"username" b"password" b"passphrase" b"secret" b"token"
 }
 
 word_list! {
     /// Whether a word only holds a sentence together.
     is_small_word: b"is" b"was" b"has" b"does" b"did" b"can" b"cannot" b"for" b"from" b"with" b"to"
-        b"in" b"on" b"at" b"by" b"and" b"or"
+        b"of" b"in" b"on" b"at" b"by" b"and" b"or"
 }
 
 word_list! {
@@ -116,20 +120,43 @@ word_list! {
 }
 
 word_list! {
-    is_message_key: b"msg" b"message" b"log" b"body" b"@m" b"@mt" b"@message" b"fields.message"
+    is_message_key: b"msg" b"message" b"log" b"body" b"@m" b"@mt" b"@message" b"fields.message" b"record.message"
 }
 
 word_list! {
-    is_level_key: b"level" b"lvl" b"severity" b"levelname" b"loglevel" b"log.level" b"@l"
+    is_level_key: b"level" b"lvl" b"severity" b"levelname" b"loglevel" b"log.level" b"record.level.name" b"@l"
 }
 
 word_list! {
-    is_time_key: b"time" b"ts" b"t" b"timestamp" b"@timestamp" b"@t" b"asctime" b"datetime" b"date"
+    is_time_key: b"time" b"ts" b"t" b"timestamp" b"@timestamp" b"@t" b"asctime" b"datetime" b"date" b"record.time.repr"
 }
 
 word_list! {
     /// Whether an id is one of these stand-ins for having none.
     is_absent: b"-" b"null" b"none" b"nil" b"n/a" b"undefined"
+}
+
+word_list! {
+    /// Whether a word is one of the short verbs that are usual after `user` and its like.
+    is_short_verb: b"logged" b"logging" b"signed" b"created" b"deleted" b"updated" b"added" b"removed" b"joined"
+        b"changed" b"locked" b"unlocked" b"blocked" b"banned" b"denied" b"allowed" b"failed" b"expired" b"issued"
+        b"revoked" b"renewed" b"verified" b"accepted" b"rejected" b"enabled" b"disabled" b"loaded" b"saved"
+        b"fetched" b"opened" b"closed" b"started" b"stopped" b"viewed" b"clicked" b"placed" b"uploaded"
+        b"invited" b"checked" b"missing" b"required" b"matched" b"granted" b"exists" b"left" b"paid"
+}
+
+word_list! {
+    is_verb_of_people: b"logged" b"signed" b"joined" b"left" b"clicked" b"viewed" b"placed" b"uploaded" b"paid"
+}
+
+/// Whether a word that stands where a name may is none. Short words such as `ahmed` only look like verbs.
+pub(super) fn is_no_name(word: &str) -> bool {
+    const MAX_NAME_LIKE_VERB: usize = 8;
+    let is_long = word.len() > MAX_NAME_LIKE_VERB;
+    is_small_word(word)
+        || is_short_verb(word)
+        || (is_long && word.ends_with("tion"))
+        || (is_outcome(word) && (is_long || !is_participle(word)))
 }
 
 pub(super) fn is_method(word: &str) -> bool {

@@ -9,7 +9,11 @@ use rustc_hash::FxBuildHasher;
 
 use crate::apply::detect::finding::LINES_BEFORE;
 use crate::model::{Prefix, Run, Wait};
+use crate::read::Arrival;
 use crate::{Line, Symbol};
+
+/// A case that has had so many events forgets them, and is then judged only event by event.
+const MAX_EVENTS: usize = 10_000;
 
 /// The queue is cleared of stale entries once it has so many for each slot.
 const MAX_ENTRIES_PER_SLOT: usize = 4;
@@ -32,8 +36,8 @@ pub(super) struct Case {
     /// The line of its first event.
     pub line: u64,
     pub string: Vec<Symbol>,
-    /// Whether it has had events that are not in `string`, so that it cannot be judged as a whole.
-    pub is_partial: bool,
+    /// How many events it has had before those in `string`. With any, it cannot be judged as a whole.
+    pub forgotten: usize,
     /// Whether it had started before the log did, so that its state is not known.
     pub started_late: bool,
     pub is_reported: bool,
@@ -57,7 +61,7 @@ impl Case {
     pub fn restart(&mut self, start: &Run, line: u64) {
         self.line = line;
         self.string.clear();
-        self.is_partial = false;
+        self.forgotten = 0;
         self.started_late = false;
         self.is_reported = false;
         self.run.jump_to(start);
@@ -68,8 +72,21 @@ impl Case {
         }
     }
 
+    /// Keeps the `symbol` of an event, and its line.
     #[inline]
-    pub fn keep_line(&mut self, number: u64, text: &str) {
+    pub fn push(&mut self, symbol: Symbol, event: Arrival<'_>) {
+        if self.string.len() == MAX_EVENTS {
+            self.string.clear();
+            self.forgotten += MAX_EVENTS;
+        }
+        self.string.push(symbol);
+        if let Some(text) = event.line {
+            self.keep_line(event.place.line, text);
+        }
+    }
+
+    #[inline]
+    fn keep_line(&mut self, number: u64, text: &str) {
         let mut line = if self.lines.len() > LINES_BEFORE {
             self.lines.pop_front().unwrap_or_default()
         } else {
@@ -118,7 +135,7 @@ impl Cases {
                 status: Status::Free,
                 line: 0,
                 string: Vec::new(),
-                is_partial: false,
+                forgotten: 0,
                 started_late: false,
                 is_reported: false,
                 has_stalled: false,

@@ -26,9 +26,6 @@ const MAX_CLOSED: usize = 50_000;
 /// Room is made for one case in so many at a time.
 const PARTS_PER_SWEEP: usize = 4;
 
-/// A case that has had so many events forgets them, and is then judged only event by event.
-const MAX_EVENTS: usize = 10_000;
-
 /// A case has ended if it does so with the first probability, and may have if with the second.
 const SURE_END: f64 = 0.999;
 const POSSIBLE_END: f64 = 0.05;
@@ -124,18 +121,21 @@ impl<'a> Monitor<'a> {
             None if event.is_new_line => self.report_stray(symbol, event),
             None => {}
         }
-        self.close_silent(self.clock.now(0.0));
+        self.close_silent(self.clock.now(), 0.0);
         self.make_room();
     }
 
     /// Says that no event has come for this long since the last one.
     pub fn wait(&mut self, idle: Duration) {
         let grace = if self.timeout.is_some() { 0.0 } else { GRACE_SECONDS };
-        self.close_silent(self.clock.now((idle.as_secs_f64() - grace).max(0.0)));
+        if idle.as_secs_f64() > grace {
+            self.close_silent(self.clock.after_pause(idle.as_secs_f64()), grace);
+        }
     }
 
     /// Says that the input has ended. Without times, nothing shows that a case was cut off.
     pub fn finish(&mut self) {
+        self.close_silent(self.clock.after_pause(0.0), 0.0);
         let is_timed =
             self.clock.has_timestamps && (self.detector.limits.is_some() || self.timeout.is_some());
         for slot in self
@@ -178,57 +178,65 @@ impl<'a> Monitor<'a> {
     /// Moves a case on by `symbol`, and reports it if that goes wrong.
     #[inline]
     fn step(&mut self, slot: usize, symbol: Symbol, time: f64, event: Arrival<'_>) {
-        let Self { detector, cases, .. } = self;
-        let case = &mut cases.slots[slot];
-        if case.string.len() == MAX_EVENTS {
-            case.string.clear();
-            case.is_partial = true;
-        }
-        let position = case.string.len();
-        case.string.push(symbol);
-        if let Some(line) = event.line {
-            case.keep_line(event.place.line, line);
-        }
-        let probability = detector.distribution.step(&mut case.run, symbol);
-        let has_risen =
-            detector.calibration.extend(&mut case.prefix, position, symbol, probability);
-        let so_far = || Score {
-            open: true,
-            position,
-            ..detector.score_of(&detector.calibration.prefix_signals(case.prefix), position + 1)
-        };
-        let step = detector.limits.as_ref().zip(case.wait);
-        // Of a case that started late, only each pair of events can be judged.
-        let is_judged = if case.started_late {
-            step.is_some_and(|(limits, wait)| !limits.has_step(wait.after, symbol))
-        } else {
-            has_risen
-        };
-        let seconds = between(case.last_time, time);
-        let broken = step
-            .and_then(|(limits, wait)| limits.of_step(wait, symbol))
-            .filter(|limit| event.seconds.is_some() && seconds > limit.longest);
-        let score = if case.is_reported {
-            None
-        } else if event.is_new_line {
-            Some(detector.of_new_line(so_far(), position))
-        } else {
-            let wrong = is_judged.then(so_far).filter(|score| score.anomalous);
-            wrong.or_else(|| {
-                broken
-                    .filter(|_| !case.has_stalled)
-                    .map(|limit| detector.of_slow_step(so_far(), position, seconds, limit))
-            })
-        };
+        let case = &mut self.cases.slots[slot];
+        case.push(symbol, event);
+        let probability = self.detector.distribution.step(&mut case.run, symbol);
+        let has_risen = self.detector.calibration.extend(
+            &mut case.prefix,
+            case.string.len() - 1,
+            symbol,
+            probability,
+        );
+        let verdict = self.judge(&self.cases.slots[slot], symbol, has_risen, event);
+
+        let case = &mut self.cases.slots[slot];
         let state = case.wait.map_or(Some(START), |wait| wait.state).filter(|_| !case.started_late);
         case.wait = Some(Wait::after(self.table, state, symbol));
         case.has_stalled = false;
         case.last_time = time;
         case.last_event = self.totals.events;
-        if let Some(score) = score {
-            case.is_reported = score.reason != Reason::SlowStep;
+        if let Some(score) = verdict {
+            case.is_reported |= score.reason != Reason::SlowStep;
             self.report(slot, score, event.symbol);
         }
+    }
+
+    /// What is wrong with the `event` that a `case` has just had. `has_risen` says that a signal has.
+    #[inline]
+    fn judge(
+        &self,
+        case: &Case,
+        symbol: Symbol,
+        has_risen: bool,
+        event: Arrival<'_>,
+    ) -> Option<Score> {
+        let detector = &self.detector;
+        let position = case.string.len() - 1;
+        let so_far = || Score {
+            open: true,
+            position,
+            ..detector.score_of(&detector.calibration.prefix_signals(case.prefix), position + 1)
+        };
+        if event.is_new_line {
+            return Some(detector.of_new_line(so_far(), position));
+        }
+        if case.is_reported {
+            return None;
+        }
+        let step = detector.limits.as_ref().zip(case.wait);
+        // Of a case that started late, only each pair of events can be judged.
+        let is_suspect = if case.started_late {
+            step.is_some_and(|(limits, wait)| !limits.has_step(wait.after, symbol))
+        } else {
+            has_risen
+        };
+        if let Some(score) = is_suspect.then(so_far).filter(|score| score.anomalous) {
+            return Some(score);
+        }
+        let (limits, wait) = step.filter(|_| !case.has_stalled)?;
+        let limit = limits.of_step(wait, symbol)?;
+        let seconds = between(case.last_time, event.seconds?);
+        (seconds > limit.longest).then(|| detector.of_slow_step(so_far(), position, seconds, limit))
     }
 
     /// Decides how long a case that has just had an event, at `time`, may be silent.
@@ -237,25 +245,22 @@ impl<'a> Monitor<'a> {
         let case = &self.cases.slots[slot];
         let end = self.detector.distribution.end(&case.run);
         let limits = self.detector.limits.as_ref().filter(|_| self.clock.has_timestamps);
-        let usual = limits
-            .zip(case.wait)
-            .map(|(limits, wait)| limits.of_wait(wait).map(|limit| limit.longest));
-        match self.timeout.map(Some).or(usual) {
-            _ if end >= SURE_END => self.close(slot, None),
-            Some(Some(patience)) => {
-                self.cases.set_status(slot, Status::Open);
-                self.cases.set_due(slot, time + patience);
-            }
-            // No case has gone on after this event.
-            Some(None) => self.close(slot, None),
-            None if end >= POSSIBLE_END => self.cases.set_status(slot, Status::Resting),
-            None => self.cases.set_status(slot, Status::Open),
+        let patience = self.timeout.or_else(|| Some(limits?.of_wait(case.wait?)?.longest));
+        let has_never_gone_on = limits.is_some() && patience.is_none();
+        if end >= SURE_END || has_never_gone_on {
+            self.close(slot, None);
+        } else if let Some(patience) = patience {
+            self.cases.set_status(slot, Status::Open);
+            self.cases.set_due(slot, time + patience);
+        } else {
+            self.cases
+                .set_status(slot, if end >= POSSIBLE_END { Status::Resting } else { Status::Open });
         }
     }
 
     #[inline]
-    fn close_silent(&mut self, now: f64) {
-        while let Some(slot) = self.cases.next_due(now) {
+    fn close_silent(&mut self, now: f64, grace: f64) {
+        while let Some(slot) = self.cases.next_due(now - grace) {
             self.close(slot, Some(now));
         }
     }
@@ -264,7 +269,7 @@ impl<'a> Monitor<'a> {
     fn close(&mut self, slot: usize, now: Option<f64>) {
         self.cases.set_status(slot, Status::Closed);
         let case = &mut self.cases.slots[slot];
-        if case.is_reported || case.is_partial || case.started_late {
+        if case.is_reported || case.forgotten > 0 || case.started_late {
             return;
         }
         let mut score = self.detector.score(&case.string);
@@ -334,14 +339,15 @@ impl<'a> Monitor<'a> {
             ..Record::new(Place { file: "", line: case.line }, Text::List(&names))
         };
         // What is expected, and a repair, depend on all the events before.
-        let describe = if case.is_partial || case.started_late {
+        let describe = if case.forgotten > 0 || case.started_late {
             Detector::brief_finding
         } else {
             Detector::finding
         };
-        let lines = case.lines.iter().filter(|line| !line.text.is_empty()).cloned().collect();
-        self.findings
-            .push(Finding { lines, ..describe(&self.detector, record, &case.string, score) });
+        let mut finding = describe(&self.detector, record, &case.string, score);
+        finding.score.position += case.forgotten;
+        finding.lines = case.lines.iter().filter(|line| !line.text.is_empty()).cloned().collect();
+        self.findings.push(finding);
         self.totals.findings += 1;
     }
 

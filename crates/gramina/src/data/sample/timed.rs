@@ -16,6 +16,9 @@ use crate::data::reservoir::{Times, margins};
 const SURE: f64 = 0.9;
 const EM_ROUNDS: usize = 30;
 
+/// Two events are a context only if so many cases have them. Otherwise one event is.
+const MIN_CASES: f64 = 10.0;
+
 /// No case waits longer than all but this share of the others would.
 const LEAST_CHANCE: f64 = 1e-4;
 
@@ -48,7 +51,7 @@ enum End {
     Finish,
 }
 
-/// The two events of a case that are nearest to one end, the nearer first.
+/// The event of a case that is nearest to one end, and perhaps the next.
 type Context = (Symbol, Option<Symbol>);
 
 /// What follows one context, on the way to one end.
@@ -63,6 +66,10 @@ struct Sequel {
 }
 
 impl Sequel {
+    fn is_common(&self) -> bool {
+        self.waits.count() + self.longer_waits.len() as f64 >= MIN_CASES
+    }
+
     fn waits_as_long_as(&self, margin: f64) -> f64 {
         if margin < self.longest_wait { self.waits.count_above(margin).max(1.0) } else { 0.0 }
     }
@@ -145,7 +152,9 @@ impl Sample {
             let string = self.string_of(case);
             for (at, seconds) in case.times.durations().enumerate() {
                 let part = if end == End::Finish { &string[..=at] } else { &string[at + 1..] };
-                sequels.entry(context(part, end)).or_default().waits.add(seconds);
+                for context in contexts(part, end) {
+                    sequels.entry(context).or_default().waits.add(seconds);
+                }
             }
         }
         let tick = tick_of(sampled().flat_map(|case| case.times.durations()));
@@ -157,7 +166,8 @@ impl Sample {
                 .map_or(f64::INFINITY, |both| both[end as usize])
         };
         for case in sampled() {
-            if let Some(sequel) = sequels.get_mut(&context(self.string_of(case), end)) {
+            for context in contexts(self.string_of(case), end) {
+                let sequel = sequels.entry(context).or_default();
                 sequel.longer_waits.push(sequel.waits_as_long_as(margin(case)));
                 sequel.ended += 1.0;
             }
@@ -172,18 +182,23 @@ impl Sample {
             }
         }
         let is_cut = |case: &&StoredTimes| {
-            let sequel = sequels.get(&context(self.string_of(case), end));
-            sequel.is_some_and(|sequel| sequel.is_cut(margin(case)))
+            let [long, short] =
+                contexts(self.string_of(case), end).map(|context| sequels.get(&context));
+            long.filter(|sequel| sequel.is_common())
+                .or(short)
+                .is_some_and(|sequel| sequel.is_cut(margin(case)))
         };
         cases.iter().map(is_cut).collect()
     }
 }
 
-fn context(string: &[Symbol], end: End) -> Context {
-    match end {
-        End::Start => (string[0], string.get(1).copied()),
-        End::Finish => (string[string.len() - 1], string.iter().nth_back(1).copied()),
-    }
+/// The long context of `string` at one `end`, and the short one.
+fn contexts(string: &[Symbol], end: End) -> [Context; 2] {
+    let (nearest, next) = match end {
+        End::Start => (string[0], string.get(1)),
+        End::Finish => (string[string.len() - 1], string.iter().nth_back(1)),
+    };
+    [(nearest, Some(next.copied().unwrap_or(Symbol::MAX))), (nearest, None)]
 }
 
 /// Whether cases start over a longer time than one takes. If all start together, as runs of a test

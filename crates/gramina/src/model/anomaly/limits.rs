@@ -71,10 +71,10 @@ fn find_gaps(
     let least = -suspicion.max_fault_share.log2();
     // What is never seen counts as seen once, since its own surprise is only a matter of smoothing.
     let cap = |chances: u64| (chances as f64).log2();
+    let max_rarity = cap(sample.strings());
     let mut limits = Terms::default();
-    let rarities = held_out
-        .iter()
-        .map(|each| (each.signals.rarity.bits.min(cap(sample.strings())), each.count));
+    let rarities =
+        held_out.iter().map(|each| (each.signals.rarity.bits.min(max_rarity), each.count));
     limits.rarity.limit = find_gap(rarities, least, suspicion.max_share);
 
     let busy_visits = sample.strings().max(sample.events() / EVENTS_PER_BUSY_STATE);

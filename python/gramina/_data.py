@@ -108,7 +108,7 @@ def strings(
             "`pathlib.Path`, or to read the names, give each as a list of its characters"
         )
     if isinstance(first, str) and _are_raw_lines(items, options, model):
-        text = b"".join(map(as_line, items))
+        text = _text_of_lines(items)
         return _native.Strings.parts([text], to_json(options | {"format": "log"}), model)
     if isinstance(first, tuple) and all(map(_is_string_and_label, items)):
         raise DataError(
@@ -127,12 +127,11 @@ def _are_raw_lines(items: list[Any], options: dict[str, Any], model: _native.Mod
     return _native.is_raw_log([line for line in head if line])
 
 
-def as_line(line: Any) -> bytes:
-    """A line of a log, with its line end."""
-    if not isinstance(line, str | bytes):
-        raise DataError(f"a line of a log is a text, and not {line!r}")
-    text = line.encode(errors="replace") if isinstance(line, str) else line
-    return text if text.endswith(b"\n") else text + b"\n"
+def _text_of_lines(lines: list[Any]) -> bytes:
+    try:
+        return "\n".join([line.removesuffix("\n") for line in lines]).encode(errors="replace")
+    except (AttributeError, TypeError):
+        raise DataError("each line of a log must be a text; drop missing values") from None
 
 
 def _as_sequence_column(table: Any, name: Any) -> Any:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from . import _native
-from ._data import as_line
 from ._errors import DataError
 from ._options import read_options, to_json
 from ._results import Finding, finding_from
@@ -41,9 +40,17 @@ def follow(
 def _feed(follower: _native.Follower, lines: Iterable[Any], failures: list[Exception]) -> None:
     try:
         for line in lines:
-            if not follower.feed(as_line(line)):
+            if not follower.feed(_as_line(line)):
                 break
     except Exception as failure:
         failures.append(failure)
     finally:
         follower.close()
+
+
+def _as_line(line: Any) -> bytes:
+    """A line of a log, with its line end."""
+    if not isinstance(line, str | bytes):
+        raise DataError(f"a line of a log is a text, and not {line!r}")
+    text = line.encode(errors="replace") if isinstance(line, str) else line
+    return text if text.endswith(b"\n") else text + b"\n"

@@ -191,3 +191,19 @@ fn a_request_keeps_its_resource_and_its_failure() {
         ["GET /items <*>", "GET /items <*> 5xx", "GET /users <*>"]
     );
 }
+
+#[test]
+fn a_followed_log_passes_a_day_in_either_order_of_dates() {
+    for dates in [["03/02", "04/02", "13/02"], ["02/03", "02/04", "02/13"]] {
+        let rows: String = dates.map(|date| format!("1,Pay,{date}/2026 09:00\n")).concat();
+        let mut days = Vec::new();
+        let table = Input::new(&ReadOptions::default())
+            .reader("t.csv", Cursor::new(format!("case,activity,time\n{rows}")));
+        let followed = table.follow(|event| {
+            days.push(event.seconds.unwrap() / 86_400.0);
+            Ok(())
+        });
+        followed.unwrap();
+        assert_eq!([days[1] - days[0], days[2] - days[0]], [1.0, 10.0], "{dates:?}");
+    }
+}

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::lifecycle::Kinds;
+use super::live::LiveTimes;
 use super::time::{Moment, Scale, When, or_keep_file_order};
 use super::timeline::Timeline;
 use crate::data::columns::NONE;
@@ -82,6 +83,7 @@ pub(crate) struct EventLog {
     pub has_outputs: bool,
     /// Whether the times only number the events, and so say nothing of durations.
     pub has_step_numbers: bool,
+    pub live_times: LiveTimes,
     /// What an id in several files means unless the user says otherwise, if the format shows that.
     pub usual_cases: Option<Cases>,
     /// The symbols of the activities that are not symbols themselves, as the shapes of raw lines are not.

@@ -17,6 +17,7 @@ pub(super) mod events;
 mod evidence;
 mod joining;
 mod lifecycle;
+mod live;
 mod repeats;
 pub(super) mod time;
 mod timeline;

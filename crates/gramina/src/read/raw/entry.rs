@@ -157,16 +157,19 @@ pub(super) fn logfmt_fields(line: &str) -> Option<Vec<Field<'_>>> {
         .then_some(fields)
 }
 
-/// `line` without the codes that colour it in a terminal, and without what is blank at its end. Its spaces
+/// `line` without the codes that colour it in a terminal, zero bytes, and what is blank at its end. Its spaces
 /// and accents are those of any other input.
 #[inline]
 pub(super) fn plain(line: &str) -> Cow<'_, str> {
     const ESCAPE: u8 = 0x1b;
     static COLOUR: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*[mK]").expect("the pattern is valid"));
-    let line = line.trim_ascii_end().trim_start_matches(['\0', '\u{feff}']);
-    // Both are rare, and one pass finds either.
-    if !line.bytes().fold(false, |found, byte| found | (byte == ESCAPE) | !byte.is_ascii()) {
+        LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*[mK]|\0").expect("the pattern is valid"));
+    let line = line.trim_ascii_end().trim_start_matches('\u{feff}');
+    // All of those are rare, and one pass finds any.
+    if !line
+        .bytes()
+        .fold(false, |found, byte| found | (byte == ESCAPE) | (byte == 0) | !byte.is_ascii())
+    {
         return line.into();
     }
     normalise(&COLOUR.replace_all(line, "")).into_owned().into()

@@ -33,7 +33,7 @@ impl Outlet {
     ) -> Result<()> {
         let timestamp = event.when.timestamp;
         if let Some(live) = &mut to.live {
-            let seconds = timestamp.seconds(to.options.dates());
+            let seconds = to.log.live_times.seconds(timestamp, to.options.dates());
             return live(Arrival {
                 place,
                 case: id,

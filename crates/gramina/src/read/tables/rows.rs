@@ -61,8 +61,11 @@ impl<'a, R: Row> Cells<'a, R> {
             let Some(symbol) = to.log.live_symbol(&activity, &phase, to.options) else {
                 return Ok(());
             };
-            let seconds =
-                when.timestamp.seconds(to.options.dates()).filter(|_| !to.log.has_step_numbers);
+            let seconds = to
+                .log
+                .live_times
+                .seconds(when.timestamp, to.options.dates())
+                .filter(|_| !to.log.has_step_numbers);
             let case = Some(&*case);
             return live(Arrival {
                 place,

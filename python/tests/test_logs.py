@@ -41,7 +41,8 @@ def test_a_real_server_from_its_log_to_an_alert_and_a_diff(examples, tmp_path):
     failures = new.read_text().count("failed login")
     findings = [each for each in model.follow(new) if each.reason == "new-line"]
     assert sum("failed login" in each.lines[-1][1] for each in findings) == failures > 5
-    change = gramina.diff(old, new)[0]
+    # A busy machine may make either run slower.
+    change = next(each for each in gramina.diff(old, new) if each.quantile is None)
     assert change.change == "new" and "failed login" in change.symbol
 
 

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread;
-use std::time::Duration;
 
 use gramina::apply::{Behaviour, Detector, Monitor};
 use gramina::present::json;
@@ -13,11 +12,11 @@ use gramina::read::{Input, ReadOptions};
 use gramina::{Error, Result};
 use pyo3::prelude::*;
 
-use crate::error::{UsageError, notes, raise, warn};
+use crate::error::{notes, raise, warn};
 use crate::model::Model;
 use crate::options::parse;
 use crate::strings::Strings;
-use crate::work::{POLL, run};
+use crate::work::{POLL, duration, run};
 
 /// Reading waits once Python is so many findings behind. A round number.
 const MAX_PENDING: usize = 1_000;
@@ -47,10 +46,7 @@ impl Follower {
         case_timeout: Option<f64>,
     ) -> PyResult<Self> {
         let options: ReadOptions = parse(options)?;
-        let case_timeout = case_timeout.map(Duration::try_from_secs_f64).transpose();
-        let case_timeout = case_timeout.map_err(|_| {
-            UsageError::new_err(("`case_timeout` is a number of seconds", ["case_timeout"]))
-        })?;
+        let case_timeout = duration("case_timeout", case_timeout)?;
         let (fed, feed) = io::pipe()?;
         let (sender, news) = sync_channel(MAX_PENDING);
         thread::spawn(move || {

@@ -21,6 +21,12 @@ const MAX_THREADS: usize = 256;
 /// The latest progress that Python has not heard of: the stage, what is done, and the total.
 type News = Mutex<Option<(String, u64, u64)>>;
 
+/// The `seconds` that were given for the argument with this `name`.
+pub fn duration(name: &'static str, seconds: Option<f64>) -> PyResult<Option<Duration>> {
+    let duration = seconds.map(Duration::try_from_secs_f64).transpose();
+    duration.map_err(|_| UsageError::new_err((format!("`{name}` is a number of seconds"), [name])))
+}
+
 /// The seed, the threads, the time limit and the observer of one call.
 #[pyclass(frozen, module = "gramina._native")]
 #[derive(Default)]
@@ -41,10 +47,7 @@ impl Effort {
         time_limit: Option<f64>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
-        let time_limit = time_limit.map(Duration::try_from_secs_f64).transpose();
-        let time_limit = time_limit.map_err(|_| {
-            UsageError::new_err(("`time_limit` is a number of seconds", ["time_limit"]))
-        })?;
+        let time_limit = duration("time_limit", time_limit)?;
         Ok(Self {
             seed: seed.unwrap_or_default(),
             threads: threads.unwrap_or_default().min(MAX_THREADS),

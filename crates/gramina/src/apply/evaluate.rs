@@ -259,8 +259,7 @@ impl<'a> ProbabilityTally<'a> {
             if let Some(detector) = &self.detector {
                 self.unlabelled.add_score(detector.score_record(record, string), record.count);
             } else if self.unscored.len() < MAX_UNSCORED {
-                let times = Times { events: record.times.into(), log_span: record.log_span };
-                self.unscored.push((string.to_vec(), times, record.count));
+                self.unscored.push((string.to_vec(), Times::of(record), record.count));
             }
             return Ok(());
         };

@@ -10,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::durations::between;
+use crate::Record;
 
 /// How many cases are kept for each of the three reasons. A round number, which shows durations as
 /// rare as the default rate of false alarms allows.
@@ -23,6 +24,10 @@ pub(crate) struct Times {
 }
 
 impl Times {
+    pub fn of(record: Record<'_>) -> Self {
+        Self { events: record.times.into(), log_span: record.log_span }
+    }
+
     /// The seconds from each event to the next.
     pub fn durations(&self) -> impl Iterator<Item = f64> + Clone {
         self.events.windows(2).map(|pair| between(pair[0], pair[1]))
@@ -48,7 +53,7 @@ fn ranks(times: &[f64], log_span: Option<(f64, f64)>) -> Ranks {
 }
 
 /// Timed cases, each with a `T` that says which case it is.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Reservoir<T> {
     cases: Vec<(T, Times, Ranks)>,
     /// The highest ranks that are kept.

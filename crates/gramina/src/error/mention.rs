@@ -29,7 +29,6 @@ pub enum Setting {
     Repeats,
     CasePattern,
     Window,
-    CaseTimeout,
     SequenceColumn,
     LabelColumn,
     CountColumn,

@@ -56,8 +56,7 @@ impl OutlierSearch {
     /// Adds a string. One that stands for no strings is left out.
     pub fn add(&mut self, record: Record<'_>) -> Result<()> {
         if record.count > 0 {
-            let times = Times { events: record.times.into(), log_span: record.log_span };
-            self.cases.push(Case { id: record.id.map(String::from), times });
+            self.cases.push(Case { id: record.id.map(String::from), times: Times::of(record) });
         }
         self.builder.add(Record { label: None, ..record })
     }

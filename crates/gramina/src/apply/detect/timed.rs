@@ -68,7 +68,7 @@ impl Detector<'_> {
     }
 
     /// The score of a case of which nothing is known.
-    pub(super) fn of_nothing(&self) -> Score {
+    fn of_nothing(&self) -> Score {
         Score {
             anomalous: false,
             ..self.score_of(&self.calibration.prefix_signals(Prefix::EMPTY), 0)

@@ -108,6 +108,7 @@ impl Behaviour {
 
     /// The new templates whose lines have no id, and so are in no case.
     fn new_lines_of<'a>(&self, later: &'a Self) -> impl Iterator<Item = Change> + use<'a> {
+        // The chance that any of them is reported by luck. The other kinds of change add their own.
         const LEVEL: f64 = 0.002;
         let [old_count, new_count] =
             [self, later].map(|side| side.cases.iter().map(|case| case.weight).sum::<f64>());

@@ -8,6 +8,8 @@ use super::behaviour::Step;
 use super::{Behaviour, Change, Trend, evidence, is_significant};
 use crate::Symbol;
 
+/// The chance that two logs with the same durations show a change in any step. It is small, as the
+/// other kinds of change add their own.
 const LEVEL: f64 = 0.005;
 
 /// The splits of one step overlap, and count as so many tests.
@@ -41,7 +43,8 @@ fn change(later: &Behaviour, pair: [Symbol; 2], steps: [&Step; 2], tick: f64) ->
     let totals = steps.map(|step| step.durations.count());
     let split = |seconds| steps.map(|step| step.durations.count_above(seconds));
     let splits = steps.iter().flat_map(|step| step.durations.edges()).map(split);
-    let long = splits.max_by(|&a, &b| evidence(a, totals).total_cmp(&evidence(b, totals)))?;
+    let judged = splits.map(|long| (long, evidence(long, totals)));
+    let (long, _) = judged.max_by(|a, b| a.1.total_cmp(&b.1))?;
     let design_effect = (steps[0].squares + steps[1].squares) / (totals[0] + totals[1]);
 
     // The middle of the quantiles that lie on one side of the split before, and on the other after.

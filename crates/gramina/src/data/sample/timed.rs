@@ -14,6 +14,8 @@ use crate::data::reservoir::{Times, margins};
 
 /// A case is cut off if that is at least this probable.
 const SURE: f64 = 0.9;
+
+/// A round is one pass over the cases, so a fixed number is cheap and needs no test of convergence.
 const EM_ROUNDS: usize = 30;
 
 /// Two events are a context only if so many cases have them. Otherwise one event is.
@@ -137,15 +139,18 @@ impl Sample {
             .iter()
             .filter(|case| own.contains(&(case.row.start, case.row.end)))
             .collect();
-        let judge = |end| {
-            if come_and_go(&cases) { self.are_cut(&cases, end) } else { vec![false; cases.len()] }
-        };
+        if !come_and_go(&cases) {
+            return cases.into_iter().map(|case| (case, [false; 2])).collect();
+        }
+        let sampled = cases.iter().filter(|case| case.is_sampled);
+        let tick = tick_of(sampled.flat_map(|case| case.times.durations()));
+        let judge = |end| self.are_cut(&cases, end, tick);
         let (starts, finishes) = rayon::join(|| judge(End::Start), || judge(End::Finish));
         cases.into_iter().zip(starts.into_iter().zip(finishes).map(<[bool; 2]>::from)).collect()
     }
 
-    /// Whether each of the `cases` is cut off at one `end`.
-    fn are_cut(&self, cases: &[&StoredTimes], end: End) -> Vec<bool> {
+    /// Whether each of the `cases` is cut off at one `end`. Their clock has this `tick`.
+    fn are_cut(&self, cases: &[&StoredTimes], end: End, tick: f64) -> Vec<bool> {
         let sampled = || cases.iter().filter(|case| case.is_sampled);
         let mut sequels = FxHashMap::<Context, Sequel>::default();
         for case in sampled() {
@@ -157,7 +162,6 @@ impl Sample {
                 }
             }
         }
-        let tick = tick_of(sampled().flat_map(|case| case.times.durations()));
         for sequel in sequels.values_mut() {
             sequel.longest_wait = sequel.waits.limit(LEAST_CHANCE, tick);
         }

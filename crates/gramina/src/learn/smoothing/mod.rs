@@ -84,7 +84,7 @@ pub(super) fn fit(
         }
     }
     match (best, rival_k) {
-        (Some(best), Some(k)) => or_chain(k, best, sample, folds, automata).smoothing,
+        (Some(best), Some(k)) => or_chain(k, best, sample, folds, automata),
         (Some(best), None) => best.smoothing,
         (None, _) => Smoothing::None,
     }
@@ -98,11 +98,11 @@ fn or_chain(
     sample: &Sample,
     folds: &[Fold],
     automata: &[Pdfa],
-) -> Fitted {
+) -> Smoothing {
     let chains: Vec<_> = folds.par_iter().map(|fold| Grams::new(&fold.train).chain(k)).collect();
     let chain_bits = bits_per_event(folds, chains.iter().map(|chain| chain as &dyn Distribution));
     if chain_bits > fitted.bits - held_out::WORTHWHILE_BITS {
-        return fitted;
+        return fitted.smoothing;
     }
     let mut events = HeldOutEvents::default();
     for ((fold, pdfa), chain) in folds.iter().zip(automata).zip(&chains) {
@@ -113,10 +113,7 @@ fn or_chain(
     if bits > chain_bits - WORTHWHILE_BITS {
         weights.share = CHAIN_SHARE;
     }
-    Fitted {
-        smoothing: Smoothing::BackOff { weights, chain: Grams::new(sample).chain(k).into() },
-        bits,
-    }
+    Smoothing::BackOff { weights, chain: Grams::new(sample).chain(k).into() }
 }
 
 /// Additive smoothing is back-off to the uniform distribution, with only a strength to fit.

@@ -14,6 +14,7 @@ use crate::model::{
 /// The most transitions, and the most symbols, that an overview lists: about a screen of them.
 const MAX_LISTED: usize = 40;
 
+/// Enough to show where the time goes, and few enough to read at a glance.
 const MAX_BOTTLENECKS: usize = 10;
 
 /// The quantile that shows how long a step takes when it is slow.

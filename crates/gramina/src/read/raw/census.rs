@@ -11,6 +11,8 @@ use crate::{Error, Result};
 /// After each so many shapes they are mined, and a new one that fits a template is counted under
 /// that. It is a round number, which keeps names that never repeat from filling the census.
 const SHAPES_PER_ROUND: usize = 100_000;
+
+/// A log that fills several rounds with shapes that fit no template is free text. This bounds memory.
 const MAX_SHAPES: usize = 5 * SHAPES_PER_ROUND;
 
 /// A template with so many lines is kept even if one case has them all, as a daemon's may. It is a

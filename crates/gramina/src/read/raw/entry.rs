@@ -105,7 +105,7 @@ impl Analyser {
         let text = text.lines().next().unwrap_or_default();
         // A container's log wraps whole lines, each with a header of its own.
         let parts = match stamp::find(text) {
-            Some(span) if span.start <= 1 => header::split(&text[span.end..], false),
+            Some(span) if stamp::is_leading(&span) => header::split(&text[span.end..], false),
             _ => Parts {
                 level: value(is_level_key).and_then(Level::of),
                 component: "",

@@ -35,8 +35,9 @@ const MAX_COLUMN: usize = 8;
 /// The least share of the lines that an id must be in.
 const MIN_COVERAGE: f64 = 0.2;
 
-/// An id must show two of three signs. It has a usual name. It is in this share of the lines. It makes
-/// so many cases, and saves this share of the bits that their templates take.
+/// An id must show so many of three signs, as any one may mislead. It has a usual name. It is in this
+/// share of the lines. It makes so many cases, and saves this share of the bits that their templates take.
+const MIN_SIGNS: usize = 2;
 const WIDE_COVERAGE: f64 = 0.5;
 const MIN_CASES: usize = 5;
 const MIN_SAVING: f64 = 0.1;
@@ -325,15 +326,13 @@ impl Trial {
         let is_named = bonus == CASE_BONUS;
         let is_widespread = line_count >= WIDE_COVERAGE * all;
         let is_telling = cases.len() >= MIN_CASES && saved_bits > MIN_SAVING * plain_bits;
+        let signs = [is_named, is_widespread, is_telling];
+        let sign_count = signs.into_iter().filter(|&is_shown| is_shown).count();
         (cases.len() > 1 && line_count >= MIN_COVERAGE * all).then(|| Self {
             pattern,
             score: (saved_bits + bonus * line_count) / all,
             case_count: cases.len(),
-            is_plausible: [is_named, is_widespread, is_telling]
-                .into_iter()
-                .filter(|&sign| sign)
-                .count()
-                >= 2,
+            is_plausible: sign_count >= MIN_SIGNS,
         })
     }
 }

@@ -22,7 +22,8 @@ fn unindented(head: &[String]) -> impl Iterator<Item = &String> + Clone {
 pub(super) fn is_timed(head: &[String], mut has_time: impl FnMut(&str) -> bool) -> bool {
     let timed: Vec<_> =
         unindented(head).map(|line| plain(line)).filter(|line| has_time(line)).collect();
-    let leading = timed.iter().filter(|line| stamp::find(line).is_some_and(|span| span.start <= 1));
+    let leading =
+        timed.iter().filter(|line| stamp::find(line).is_some_and(|span| stamp::is_leading(&span)));
     LINES_PER_TIMESTAMP * timed.len() >= unindented(head).count()
         || leading.count() >= ENOUGH_TIMESTAMPS
 }

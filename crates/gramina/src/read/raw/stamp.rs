@@ -59,6 +59,11 @@ pub(super) fn find(line: &str) -> Option<Range<usize>> {
     (found.start() < MAX_START).then(|| found.start() + punctuation.count()..found.end())
 }
 
+/// Whether a timestamp with this `span` starts its line. A bracket may come before it.
+pub(super) fn is_leading(span: &Range<usize>) -> bool {
+    span.start <= 1
+}
+
 /// Reads the timestamps of one file, in the order of its lines.
 pub(super) struct StampReader {
     parser: TimeParser,

@@ -74,6 +74,8 @@ pub struct Monitor<'a> {
     start: Run,
     /// The seconds after which a silent case is over, in place of the model's limits.
     timeout: Option<f64>,
+    /// The longest of the model's limits on a wait, in seconds.
+    longest_wait: Option<f64>,
     cases: Cases,
     clock: Clock,
     totals: Totals,
@@ -89,6 +91,7 @@ impl<'a> Monitor<'a> {
             table: Timing::states_of(&detector.model.automaton),
             start: detector.distribution.start(),
             timeout: case_timeout.map(|timeout| timeout.as_secs_f64()).or(window),
+            longest_wait: detector.limits.as_ref().map(Limits::longest_wait),
             detector,
             cases: Cases::default(),
             clock: Clock::new(),
@@ -167,11 +170,10 @@ impl<'a> Monitor<'a> {
     /// Whether an event starts a new case under the id of an old one, as a process may.
     #[inline]
     fn is_reused(&self, case: &Case, symbol: Symbol, event: Arrival<'_>) -> bool {
-        let is_long_after = |limits: &Limits| {
-            event.seconds.is_some_and(|time| time - case.last_time > limits.longest_wait())
-        };
+        let is_long_after =
+            |longest| event.seconds.is_some_and(|time| time - case.last_time > longest);
         case.status == Status::Closed
-            && self.detector.limits.as_ref().is_some_and(is_long_after)
+            && self.longest_wait.is_some_and(is_long_after)
             && self.detector.is_likely_start(symbol)
     }
 

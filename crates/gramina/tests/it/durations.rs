@@ -169,6 +169,26 @@ fn a_case_stalls_while_no_line_comes() {
 }
 
 #[test]
+fn a_followed_case_keeps_the_name_of_each_unknown_event() {
+    let model = normal_model();
+    let mut monitor = Monitor::new(Detector::new(&model, None).unwrap(), None).unwrap();
+    let opened = symbol("opened");
+    for (name, is_new_line) in [(opened.as_str(), false), ("disk full", true), ("hung up", true)] {
+        monitor.observe(Arrival {
+            place: Place { file: "pipe", line: 1 },
+            case: Some("7"),
+            symbol: name,
+            is_new_line,
+            seconds: Some(0.0),
+            line: None,
+        });
+    }
+    let last = monitor.findings().last().unwrap();
+    let edits: Vec<_> = last.repair.iter().map(|edit| (edit.position, &*edit.symbol)).collect();
+    assert_eq!(edits, [(1, "disk full"), (2, "hung up")]);
+}
+
+#[test]
 fn a_repair_undoes_every_deviation() {
     use Deviation::{Extra, Skipped, Swapped};
     let model = normal_model();

@@ -36,6 +36,8 @@ pub(super) struct Case {
     /// The line of its first event.
     pub line: u64,
     pub string: Vec<Symbol>,
+    /// How the input spells each event in `string` that the model does not know.
+    pub unknown_names: Vec<String>,
     /// How many events it has had before those in `string`. With any, it cannot be judged as a whole.
     pub forgotten: usize,
     /// Whether it had started before the log did, so that its state is not known.
@@ -61,6 +63,7 @@ impl Case {
     pub fn restart(&mut self, start: &Run, line: u64) {
         self.line = line;
         self.string.clear();
+        self.unknown_names.clear();
         self.forgotten = 0;
         self.started_late = false;
         self.is_reported = false;
@@ -77,6 +80,7 @@ impl Case {
     pub fn push(&mut self, symbol: Symbol, event: Arrival<'_>) {
         if self.string.len() == MAX_EVENTS {
             self.string.clear();
+            self.unknown_names.clear();
             self.forgotten += MAX_EVENTS;
         }
         self.string.push(symbol);
@@ -135,6 +139,7 @@ impl Cases {
                 status: Status::Free,
                 line: 0,
                 string: Vec::new(),
+                unknown_names: Vec::new(),
                 forgotten: 0,
                 started_late: false,
                 is_reported: false,

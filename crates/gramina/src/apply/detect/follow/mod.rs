@@ -182,6 +182,9 @@ impl<'a> Monitor<'a> {
     fn step(&mut self, slot: usize, symbol: Symbol, time: f64, event: Arrival<'_>) {
         let case = &mut self.cases.slots[slot];
         case.push(symbol, event);
+        if symbol == self.detector.model.alphabet.unknown() {
+            case.unknown_names.push(event.symbol.into());
+        }
         let probability = self.detector.distribution.step(&mut case.run, symbol);
         let has_risen = self.detector.calibration.extend(
             &mut case.prefix,
@@ -199,7 +202,7 @@ impl<'a> Monitor<'a> {
         case.last_event = self.totals.events;
         if let Some(score) = verdict {
             case.is_reported |= score.reason != Reason::SlowStep;
-            self.report(slot, score, event.symbol);
+            self.report(slot, score);
         }
     }
 
@@ -293,7 +296,7 @@ impl<'a> Monitor<'a> {
         }
         case.has_stalled = true;
         case.is_reported = score.reason != Reason::Stalled;
-        self.report(slot, score, "");
+        self.report(slot, score);
     }
 
     #[inline]
@@ -323,14 +326,14 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    /// `last_name` spells the last event, which the model may not know.
     #[cold]
-    fn report(&mut self, slot: usize, score: Score, last_name: &str) {
+    fn report(&mut self, slot: usize, score: Score) {
         let case = &self.cases.slots[slot];
         let alphabet = &self.detector.model.alphabet;
+        let mut unknown_names = case.unknown_names.iter();
         let name = |&symbol: &Symbol| {
-            if symbol == alphabet.unknown() && !last_name.is_empty() {
-                last_name
+            if symbol == alphabet.unknown() {
+                unknown_names.next().expect("each unknown event has left its name").as_str()
             } else {
                 alphabet.name(symbol)
             }

@@ -12,7 +12,7 @@ pub struct Step {
     pub attempts: Vec<Attempt>,
     /// What was decided, in words.
     pub outcome: String,
-    /// The automaton afterwards, if the sample is small enough to draw.
+    /// The automaton afterwards, if it is small enough to draw.
     pub snapshot: Option<Snapshot>,
 }
 

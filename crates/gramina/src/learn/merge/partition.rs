@@ -38,6 +38,11 @@ impl<'a, C: Criterion> Partition<'a, C> {
         follow(&self.forward, node)
     }
 
+    /// How many blocks it has.
+    pub fn block_count(&self) -> usize {
+        (0..).zip(&self.forward).filter(|&(node, &to)| node == to).count()
+    }
+
     /// Merges the blocks of two nodes, and says whether the criterion allowed it. If not, nothing
     /// changes. Of the nodes of two blocks, that with the greater `precedence` stands for both.
     pub fn merge<K: Ord>(

@@ -4,16 +4,25 @@ use super::tracer::Tracer;
 use crate::model::{Automaton, Colour, Dfa, Pdfa, Snapshot, StateId, Table};
 use crate::{Class, REJECT, Sample};
 
-/// The most nodes in a tree whose steps are drawn. A round number: larger pictures are hard to
-/// read.
-const MAX_DRAWN_NODES: usize = 80;
+/// The most states in an automaton that is drawn. A round number: larger pictures are hard to read.
+const MAX_DRAWN_STATES: usize = 80;
+/// So many of the first steps may have more, as it is there that the prefix tree collapses. Many
+/// such pictures would make a report too large.
+const EARLY_STEPS: usize = 10;
+const MAX_EARLY_STATES: usize = 300;
+/// Blocks that only negative strings reach make no states. With more blocks than this, it is not worth finding out.
+const MAX_BLOCKS: usize = 3_000;
 
-/// The present automaton, with the name and colour of each state. `None` if the tree is too large.
-pub(super) fn snapshot(tracer: &Tracer<'_>) -> Option<Snapshot> {
-    if tracer.tree.nodes().len() > MAX_DRAWN_NODES {
+/// The automaton after the step with this `number`, with the name and colour of each state. `None` while it is too large.
+pub(super) fn snapshot(tracer: &Tracer<'_>, number: usize) -> Option<Snapshot> {
+    if tracer.partition.block_count() > MAX_BLOCKS {
         return None;
     }
     let (mut table, blocks) = tracer.partition.table();
+    if table.state_count() > if number < EARLY_STEPS { MAX_EARLY_STATES } else { MAX_DRAWN_STATES }
+    {
+        return None;
+    }
     let ends = tracer.tree.weigh(&mut table);
     let names = blocks.iter().map(|&block| tracer.name(block));
     let states = names.zip(colours(tracer, &table, &blocks)).collect();

@@ -104,7 +104,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn push_step(&mut self, attempts: Vec<Attempt>, outcome: String) {
-        let snapshot = snapshot(self);
+        let snapshot = snapshot(self, self.steps.len());
         self.steps.push(Step { attempts, outcome, snapshot });
     }
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._data import Data, Traces, examples
 from ._labels import label_list
-from ._model import Language, Model, load
+from ._model import Language, Model, ReportPath, load
 from ._options import (
     Order,
     Progress,
@@ -118,10 +118,15 @@ def learn(
     earlier = data.reading if isinstance(data, Traces) else None
     knowledge = [_native_model(within), _native_model(includes)]
     try:
-        return Model(_native.learn(strings, symbols, to_json(options), knowledge, earlier, effort))
+        native, source = _native.learn(
+            strings, symbols, to_json(options), knowledge, earlier, effort
+        )
     finally:
         if progress is True:
             print(file=sys.stderr)
+    model = Model(native)
+    model._source = source
+    return model
 
 
 def _native_model(language: Language | None) -> _native.Model | None:
@@ -156,17 +161,18 @@ def outliers(
     seed: int | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
+    report: ReportPath = None,
     **reading: Unpack[Reading],
 ) -> list[Finding]:
     """How odd each string is among the others, as `gramina outliers --json` says.
 
     The strings that stand apart from the rest are `anomalous` or, if none does, the strangest 1%.
-    `false_alarms` is the share of ordinary strings to flag in place of that. The other arguments
-    are those of `learn`.
+    `false_alarms` is the share of ordinary strings to flag in place of that. `report` is an HTML
+    file to write the findings to. The other arguments are those of `learn`.
     """
     effort = _native.Effort(seed, threads, time_limit, None)
     strings = examples(data, None, counts, reading, symbols=symbols)
-    return findings_from(_native.outliers(strings, symbols, false_alarms, effort))
+    return findings_from(_native.outliers(strings, symbols, false_alarms, report, effort))
 
 
 def combine(runs: Iterable[Model]) -> Model:

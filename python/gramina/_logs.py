@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from . import _native
 from ._data import Data, strings
-from ._model import Model
+from ._model import SIDES, Model, ReportPath
 from ._options import Reading
 from ._results import Change
 
@@ -31,12 +31,22 @@ def line_templates(log: Data, **reading: Unpack[Reading]) -> list[tuple[int, str
     return [(number, counts[index][0]) for number, index in lines]
 
 
-def diff(old: Model | Data, new: Model | Data, **reading: Unpack[Reading]) -> list[Change]:
-    """What has changed between two logs or probabilistic models, the weightiest first."""
+def diff(
+    old: Model | Data, new: Model | Data, *, report: ReportPath = None, **reading: Unpack[Reading]
+) -> list[Change]:
+    """What has changed between two logs or probabilistic models, the weightiest first.
+
+    `report` is an HTML file to write the changes to.
+    """
     models = [_model(old), _model(new)]
     sides = zip(models, (old, new), strict=True)
     logs = [strings(side, reading) if model is None else None for model, side in sides]
-    return [Change(**json.loads(change)) for change in _native.diff(models, logs)]
+    names = [_name(old, SIDES[0]), _name(new, SIDES[1])]
+    return [Change(**json.loads(change)) for change in _native.diff(models, logs, names, report)]
+
+
+def _name(side: Model | Data, otherwise: str) -> str:
+    return os.fspath(side) if isinstance(side, str | os.PathLike) else otherwise
 
 
 def _model(side: Model | Data) -> _native.Model | None:

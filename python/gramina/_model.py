@@ -23,6 +23,12 @@ from ._results import Evaluation, Finding, Remaining, evaluation_from, findings_
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+SIDES = ("A", "B")
+"""What a report calls two things that are compared, if they are not files."""
+
+ReportPath: TypeAlias = str | os.PathLike[str] | None
+"""Where to write a report as HTML, if anywhere."""
+
 
 class Model:
     """An automaton with its alphabet and its history. It never changes."""
@@ -33,6 +39,8 @@ class Model:
         # A model's symbols and labels are text. These are the values that they came from, if any.
         self._inputs: dict[str, Any] = {}
         self._outputs: dict[str, Any] = {}
+        # What it was just learned from, for its report to count. No copy of the model has it.
+        self._source: _native.Source | None = None
 
     def __reduce__(self) -> tuple[type[Model], tuple[str], dict[str, Any]]:
         return Model, (self.export("json"),), {"_inputs": self._inputs, "_outputs": self._outputs}
@@ -138,11 +146,16 @@ class Model:
         return evaluation_from(self._native.evaluate(tests, label_list(normal)))
 
     def detect(
-        self, data: Data, false_alarms: float | None = None, **reading: Unpack[Reading]
+        self,
+        data: Data,
+        false_alarms: float | None = None,
+        *,
+        report: ReportPath = None,
+        **reading: Unpack[Reading],
     ) -> list[Finding]:
-        """How strange each string is, where, and why."""
+        """How strange each string is, where, and why. `report` is an HTML file for the findings."""
         queries = strings(data, reading, self._native, queries=True, keeps_lines=True)
-        return findings_from(*self._native.detect(queries, false_alarms))
+        return findings_from(*self._native.detect(queries, false_alarms, report))
 
     def follow(
         self,
@@ -190,13 +203,17 @@ class Model:
         more = examples(data, labels, counts, reading, self._native)
         return Model(self._native.update(more))
 
-    def counterexample(self, other: Model) -> list[str] | None:
+    def counterexample(self, other: Model, *, report: ReportPath = None) -> list[str] | None:
         """The symbols of a shortest string on which two DFAs differ, if there is one."""
+        self._native.save_comparison(other._native, SIDES, report)
         return self._native.counterexample(other._native)
 
-    def differences(self, other: Model) -> list[tuple[list[str], list[str | None]]]:
+    def differences(
+        self, other: Model, *, report: ReportPath = None
+    ) -> list[tuple[list[str], list[str | None]]]:
         """The distinct differences between two machines: for each, the shortest inputs that
         show it, and what the two answer to the last."""
+        self._native.save_comparison(other._native, SIDES, report)
         return self._native.differences(other._native)
 
     def conformance_suite(self, depth: int = 1) -> list[tuple[list[str], list[str]]]:
@@ -209,8 +226,9 @@ class Model:
         minimal._inputs, minimal._outputs = self._inputs, self._outputs
         return minimal
 
-    def kl_bits(self, other: Model) -> float:
+    def kl_bits(self, other: Model, *, report: ReportPath = None) -> float:
         """The KL divergence from `other`, in bits a string."""
+        self._native.save_comparison(other._native, SIDES, report)
         return self._native.kl_bits(other._native)
 
     def convert(self, kind: str) -> Model:
@@ -226,7 +244,7 @@ class Model:
 
     def export(self, to: str, max_edges: int | None = None) -> str:
         """The model in a format such as "json", "svg", "html", "dot" or "regex"."""
-        text, lost = self._native.render(to, max_edges)
+        text, lost = self._native.render(to, max_edges, self._source)
         if lost:
             warnings.warn(f"{to} cannot hold the model's {lost}", stacklevel=2)
         return text
@@ -235,7 +253,7 @@ class Model:
         self, path: str | os.PathLike[str], to: str | None = None, max_edges: int | None = None
     ) -> None:
         """Writes the format that the extension names, whole or not at all."""
-        if lost := self._native.save(path, to, max_edges):
+        if lost := self._native.save(path, to, max_edges, self._source):
             warnings.warn(f"{path} cannot hold the model's {lost}", stacklevel=2)
 
     def to_hmmlearn(self) -> Any:

@@ -25,7 +25,7 @@ pub fn fields<'py>(
     let mut text =
         |text: String| texts.entry(text).or_insert_with_key(|text| PyString::new(py, text)).clone();
     let mut all = Vec::with_capacity(findings.len());
-    for Finding { id, line, score, symbol, event, expected, repair, lines } in findings {
+    for Finding { id, line, score, symbol, event, expected, repair, lines, .. } in findings {
         let fields = PyDict::new(py);
         match id {
             Some(id) => fields.set_item(intern!(py, "id"), id)?,

@@ -1,9 +1,11 @@
 //! The calls that make models.
 
+use std::path::PathBuf;
+
 use gramina::learn::{
     self as library, Answers, Knowledge, Options, OutlierSearch, QueryOptions, SampleQuery,
 };
-use gramina::present::text;
+use gramina::present::{report, text};
 use gramina::{Alphabet, Error, Place, Reading, Record, SampleBuilder, Split, Symbol, Text};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -12,6 +14,7 @@ use crate::error::{DataError, notes, raise, warn};
 use crate::findings::fields;
 use crate::model::Model;
 use crate::options::{choice, parse};
+use crate::reports::{self, Source};
 use crate::strings::Strings;
 use crate::work::Effort;
 
@@ -26,12 +29,12 @@ pub fn learn(
     knowledge: [Option<PyRef<'_, Model>>; 2],
     earlier: Option<&str>,
     effort: &Effort,
-) -> PyResult<Model> {
+) -> PyResult<(Model, Source)> {
     let [within, includes] = knowledge.map(|model| model.map(|model| model.0.clone()));
     let options = Options { knowledge: Knowledge { within, includes }, ..parse(options)? };
     let earlier: Option<Reading> = earlier.map(parse).transpose()?;
     let mut builder = options.sample_builder(split(symbols)?);
-    let (model, remarks) = effort.run(py, |control| {
+    let (model, sample, remarks) = effort.run(py, |control| {
         let summary = strings.read(control, |record| builder.add(record))?;
         let mut remarks = notes(&summary);
         let reading = match earlier {
@@ -41,10 +44,10 @@ pub fn learn(
         let sample = builder.with_reading(reading).finish()?;
         let model = library::learn(&sample, &options, control)?;
         remarks.extend(text::learning_notes(&model, &sample));
-        Ok((model, remarks))
+        Ok((model, options.select(&sample)?, remarks))
     })?;
     warn(py, remarks)?;
-    Ok(Model(model))
+    Ok((Model(model), Source { name: strings.input().short_name(), sample }))
 }
 
 /// The classes that these distinct labels make, and whether they are negative and positive.
@@ -66,12 +69,24 @@ pub fn outliers<'py>(
     strings: &Strings,
     symbols: Option<&str>,
     false_alarms: Option<f64>,
+    report: Option<PathBuf>,
     effort: &Effort,
 ) -> PyResult<Vec<Bound<'py, PyDict>>> {
     let mut search = OutlierSearch::new(split(symbols)?);
     let (summary, outliers) = effort.run(py, |control| {
         let summary = strings.read(control, |record| search.add(record))?;
-        Ok((summary, search.finish(false_alarms, control)?))
+        let outliers = search.finish(false_alarms, control)?;
+        reports::save(report.as_deref(), || {
+            let findings: Vec<_> = outliers.findings(false).collect();
+            let verdict = text::outliers(&outliers, findings.len());
+            report::of_findings(
+                outliers.model(),
+                &strings.input().short_name(),
+                &verdict,
+                &findings,
+            )
+        })?;
+        Ok((summary, outliers))
     })?;
     warn(py, notes(&summary))?;
     fields(py, py.detach(|| outliers.findings(true).collect()))

@@ -8,6 +8,7 @@ mod logs;
 mod memory;
 mod model;
 mod options;
+mod reports;
 mod strings;
 mod system;
 mod work;
@@ -29,6 +30,7 @@ mod _native {
         learning::{classes, combine, learn, outliers, query, query_sample, query_target},
         logs::{Follower, diff},
         model::Model,
+        reports::Source,
         strings::{Strings, is_raw_log, merge_surveys, merge_tallies},
         system::query_mealy,
         work::Effort,

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::thread;
 
 use gramina::apply::{Behaviour, Detector, Monitor};
-use gramina::present::json;
+use gramina::present::{json, report};
 use gramina::read::{Input, ReadOptions};
 use gramina::{Error, Result};
 use pyo3::prelude::*;
@@ -15,6 +15,7 @@ use pyo3::prelude::*;
 use crate::error::{notes, raise, warn};
 use crate::model::Model;
 use crate::options::parse;
+use crate::reports;
 use crate::strings::Strings;
 use crate::work::{POLL, duration, run};
 
@@ -111,18 +112,25 @@ pub fn diff(
     py: Python<'_>,
     models: [Option<Py<Model>>; 2],
     logs: [Option<Py<Strings>>; 2],
+    names: [String; 2],
+    report: Option<PathBuf>,
 ) -> PyResult<Vec<String>> {
     let mut remarks = Vec::new();
     let changes = run(py, |_| {
         let models = models.each_ref().map(|model| model.as_ref().map(|model| &model.get().0));
-        Behaviour::diff_of(models, |side, other| {
+        let sides = Behaviour::sides(models, |side, other| {
             let log = logs[side].as_ref().ok_or_else(|| Error::usage("a side has no log"))?.get();
             let options = log.options().clone();
             let options = other.map_or(options.clone(), |other| other.like(options));
             let (behaviour, summary) = Behaviour::of_log(log.input_with(&options), other)?;
             remarks.extend(notes(&summary));
             Ok(behaviour)
-        })
+        })?;
+        let changes = sides[0].diff(&sides[1]);
+        reports::save(report.as_deref(), || {
+            report::of_changes(sides.each_ref(), [&names[0], &names[1]], &changes)
+        })?;
+        Ok(changes)
     })?;
     warn(py, remarks)?;
     Ok(changes.iter().map(|change| json::change(change).to_string()).collect())

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use gramina::apply::{Detector, Encoder, Evaluator, Forecaster, Sampler, Trace};
 use gramina::learn::Incremental;
-use gramina::present::View;
-use gramina::present::{json, text};
+use gramina::present::{json, report, text};
 use gramina::write::Export;
 use gramina::{Class, Record, Result, Symbol};
 use pyo3::prelude::*;
@@ -15,6 +14,7 @@ use rayon::prelude::*;
 use crate::error::{notes, raise, warn};
 use crate::findings::{Events, Expectations, Kept, events, fields};
 use crate::options::choice;
+use crate::reports::{self, Source, view};
 use crate::strings::Strings;
 use crate::work::{Effort, run};
 
@@ -87,9 +87,10 @@ impl Model {
         py: Python<'_>,
         to: &str,
         max_edges: Option<usize>,
+        source: Option<&Source>,
     ) -> PyResult<(String, Option<&'static str>)> {
         let export: Export = choice("a format", to)?;
-        let text = run(py, |_| export.render(&self.0, View { max_edges, ..View::default() }))?;
+        let text = run(py, |_| export.render(&self.0, view(source, max_edges)))?;
         Ok((text, export.loses(&self.0)))
     }
 
@@ -100,12 +101,13 @@ impl Model {
         path: PathBuf,
         to: Option<&str>,
         max_edges: Option<usize>,
+        source: Option<&Source>,
     ) -> PyResult<Option<&'static str>> {
         let export = match to {
             Some(to) => choice("a format", to)?,
             None => Export::for_path(&path).map_err(raise)?,
         };
-        run(py, |_| export.save(&self.0, &path, View { max_edges, ..View::default() }))?;
+        run(py, |_| export.save(&self.0, &path, view(source, max_edges)))?;
         Ok(export.loses(&self.0))
     }
 
@@ -218,6 +220,7 @@ impl Model {
         this: &Bound<'py, Self>,
         strings: &Strings,
         false_alarms: Option<f64>,
+        report: Option<PathBuf>,
     ) -> PyResult<(Vec<Bound<'py, PyDict>>, Expectations)> {
         let (py, model) = (this.py(), this.get());
         let detector = run(py, |_| Detector::new(&model.0, false_alarms))?;
@@ -228,7 +231,15 @@ impl Model {
         })?;
         let (findings, prefixes) = run(py, |control| {
             let pending = kept.into_par_iter().filter(|_| !control.is_stopped());
-            Ok(pending.map(|string| string.examine(&model.0, &detector)).unzip())
+            let (findings, prefixes): (Vec<_>, _) =
+                pending.map(|string| string.examine(&model.0, &detector)).unzip();
+            reports::save(report.as_deref().filter(|_| !control.is_stopped()), || {
+                let flagged = findings.iter().filter(|finding| finding.score.anomalous).count();
+                let verdict =
+                    text::flagged(&model.0, &detector, flagged as u64, findings.len() as u64);
+                report::of_findings(&model.0, &strings.input().short_name(), &verdict, &findings)
+            })?;
+            Ok((findings, prefixes))
         })?;
         Ok((fields(py, findings)?, Expectations { model: this.clone().unbind(), prefixes }))
     }
@@ -313,6 +324,23 @@ impl Model {
     fn differences(&self, py: Python<'_>, other: &Self) -> PyResult<Vec<Difference>> {
         let differences = py.detach(|| self.0.differences(&other.0)).map_err(raise)?;
         Ok(differences.into_iter().map(|each| (each.inputs, each.outputs)).collect())
+    }
+
+    fn save_comparison(
+        &self,
+        py: Python<'_>,
+        other: &Self,
+        names: [String; 2],
+        path: Option<PathBuf>,
+    ) -> PyResult<()> {
+        let render = || {
+            report::of_comparison(
+                [&self.0, &other.0],
+                [&names[0], &names[1]],
+                &self.0.compare(&other.0)?,
+            )
+        };
+        run(py, |_| reports::save(path.as_deref(), render))
     }
 
     fn kl_bits(&self, py: Python<'_>, other: &Self) -> PyResult<f64> {

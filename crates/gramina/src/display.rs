@@ -50,6 +50,26 @@ pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
+/// A share in few digits. It is not rounded to 0%, nor to 100% unless it is all but certain.
+pub(crate) fn short_percent(share: f64) -> String {
+    match 100.0 * share {
+        99.5..99.9999 => ">99%".into(),
+        percent @ 9.95.. => format!("{percent:.0}%"),
+        percent @ 0.05.. => format!("{percent:.1}%"),
+        _ if share > 0.0 => "<0.1%".into(),
+        _ => "0%".into(),
+    }
+}
+
+/// The nearest whole number, with commas between its thousands.
+pub(crate) fn thousands(value: f64) -> String {
+    let mut text = format!("{:.0}", value.abs());
+    for at in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    text
+}
+
 /// A duration in the largest unit that it fills: "250 ms", "1.50 h".
 pub fn duration(seconds: f64) -> String {
     const UNITS: [(f64, &str); 6] =
@@ -58,4 +78,10 @@ pub fn duration(seconds: f64) -> String {
         Some((size, unit)) => format!("{} {unit}", number(seconds / size)),
         None => "0 s".into(),
     }
+}
+
+/// What a report calls an input. It is shown to others, so a file's folders are left out.
+pub fn base_name(name: &str) -> &str {
+    let path = std::path::Path::new(name);
+    path.file_name().and_then(|base| base.to_str()).filter(|_| path.exists()).unwrap_or(name)
 }

@@ -6,10 +6,11 @@ use clap::Args;
 use gramina::apply::{Comparison, Difference};
 use gramina::display::{count, printable};
 use gramina::exchange::PairWriter;
-use gramina::present::{json, text};
+use gramina::present::{json, report, text};
 use gramina::write::Output;
 use gramina::{EMPTY_STRING, Error, Model, Result};
 
+use crate::options::Report;
 use crate::show::{checked, note, print, status};
 
 /// Test two DFAs or machines for equivalence, or measure the KL divergence of A from B
@@ -21,7 +22,7 @@ use crate::show::{checked, note, print, status};
 #[command(after_help = "\
 Examples:
   gramina compare learned.json target.att
-  gramina compare old.dot new.dot --check
+  gramina compare old.dot new.dot --check -o differences.html
   gramina compare model.dot --suite tests.tsv
   gramina compare truth.json learned.json --json")]
 pub struct Compare {
@@ -29,7 +30,7 @@ pub struct Compare {
     #[arg(required_unless_present = "suite")]
     b: Option<PathBuf>,
     /// Write traces that tell the machine A from any other, in place of comparing it with B
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["b", "check", "json"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["b", "check", "json", "output"])]
     suite: Option<PathBuf>,
     /// With --suite: how many more states the other may have
     #[arg(long, value_name = "N", default_value_t = 1, requires = "suite", conflicts_with = "b")]
@@ -40,6 +41,8 @@ pub struct Compare {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Compare {
@@ -72,10 +75,16 @@ impl Compare {
     }
 
     fn compare(&self, b: &Path) -> Result<()> {
-        let comparison = load(&self.a)?.compare(&load(b)?)?;
+        self.report.check(&[&self.a, b])?;
+        let models = [load(&self.a)?, load(b)?];
+        let comparison = models[0].compare(&models[1])?;
         if self.check && matches!(comparison, Comparison::Divergence(_)) {
             return Err(Error::usage("--check is for DFAs, and for Mealy and Moore machines"));
         }
+        let names = [self.a.to_string_lossy(), b.to_string_lossy()];
+        self.report.write(|| {
+            report::of_comparison(models.each_ref(), [&names[0], &names[1]], &comparison)
+        })?;
         let fails = self.check && comparison != Comparison::Equivalent;
         let printed = if self.json {
             print(json::comparison(&comparison))

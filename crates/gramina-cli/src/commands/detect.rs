@@ -9,10 +9,10 @@ use std::time::Duration;
 use clap::Args;
 use gramina::apply::{Detector, Encoder, Finding, Monitor};
 use gramina::display::count;
-use gramina::present::{json, text};
+use gramina::present::{json, report, text};
 use gramina::{Model, Result};
 
-use crate::options::{Reading, duration, share};
+use crate::options::{Reading, Report, duration, share};
 use crate::rows::Rows;
 use crate::show::{checked, note, note_unknown_symbols, status};
 
@@ -28,7 +28,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 #[command(after_help = "\
 Examples:
   gramina learn normal.csv -o model.json
-  gramina detect model.json today.csv
+  gramina detect model.json today.csv -o findings.html
   gramina detect model.json today.csv --false-alarms 1% --json
   tail -F app.log | gramina detect model.json --follow")]
 pub struct Detect {
@@ -43,7 +43,7 @@ pub struct Detect {
     false_alarms: Option<f64>,
 
     /// Examine events as they arrive, and report a case once it goes wrong or falls silent
-    #[arg(long)]
+    #[arg(long, conflicts_with = "output")]
     follow: bool,
 
     /// With --follow: how long a case may be silent [default: as long as the model's durations allow]
@@ -59,38 +59,52 @@ pub struct Detect {
     json: bool,
 
     #[command(flatten)]
+    report: Report,
+
+    #[command(flatten)]
     reading: Reading,
 }
 
 impl Detect {
     pub fn run(self) -> Result<()> {
+        let inputs: Vec<&Path> =
+            self.input.iter().chain([&self.model]).map(PathBuf::as_path).collect();
+        self.report.check(&inputs)?;
         let model = Model::load(&self.model)?;
         let detector = Detector::new(&model, self.false_alarms)?;
         let output = Rows::start();
         let mut is_flagged = false;
-        let print = |finding: Finding<'_>| {
-            is_flagged |= finding.score.anomalous;
-            if self.json {
-                output.write(|out| writeln!(out, "{}", json::finding(&finding)))
+        let mut reported = Vec::new();
+        let print = |finding| {
+            let row = if self.json {
+                json::finding(&finding).to_string()
             } else {
-                output.write(|out| writeln!(out, "{}", text::finding(&finding)))
-            }
+                text::finding(&finding)
+            };
+            is_flagged |= finding.score.anomalous;
+            reported
+                .extend((self.report.is_wanted() && finding.score.anomalous).then_some(finding));
+            output.write(|out| writeln!(out, "{row}"))
         };
         let verdict = if self.follow {
             self.follow(&model, detector, print)
         } else {
             self.examine(&model, &detector, print)
         };
-        let printed = verdict.and_then(|verdict| output.finish().map(|()| status(verdict)));
+        let printed = verdict.and_then(|verdict| {
+            let name = self.reading.queries(&self.input, &model, false).short_name();
+            self.report.write(|| report::of_findings(&model, &name, &verdict, &reported))?;
+            output.finish().map(|()| status(verdict))
+        });
         checked(printed, self.check && is_flagged, "there are findings")
     }
 
     /// Examines whole strings, and returns what to say of them all.
-    fn examine(
+    fn examine<'a>(
         &self,
         model: &Model,
-        detector: &Detector<'_>,
-        mut print: impl FnMut(Finding<'_>) -> Result<()>,
+        detector: &Detector<'a>,
+        mut print: impl FnMut(Finding<'a>) -> Result<()>,
     ) -> Result<String> {
         let is_of_events =
             model.training.timing.is_some() || model.training.reading.templates.is_some();

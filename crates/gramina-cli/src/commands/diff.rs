@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 use gramina::apply::Behaviour;
 use gramina::display::count;
-use gramina::present::{json, text};
+use gramina::present::{json, report, text};
 use gramina::read::Input;
 use gramina::{Model, Result};
 
-use crate::options::Reading;
+use crate::options::{Reading, Report};
 use crate::show::{checked, notes, print, status};
 
 /// List what has changed between two logs, or two probabilistic models
@@ -20,7 +20,7 @@ use crate::show::{checked, notes, print, status};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  gramina diff monday.log tuesday.log
+  gramina diff monday.log tuesday.log -o changes.html
   gramina diff model.json today.csv --json")]
 pub struct Diff {
     /// The earlier log or model
@@ -38,14 +38,18 @@ pub struct Diff {
     json: bool,
 
     #[command(flatten)]
+    report: Report,
+
+    #[command(flatten)]
     reading: Reading,
 }
 
 impl Diff {
     pub fn run(self) -> Result<()> {
-        let paths = [&self.a, &self.b];
+        let paths = [self.a.as_path(), &self.b];
+        self.report.check(&paths)?;
         let models = [Model::load_if_model(&self.a)?, Model::load_if_model(&self.b)?];
-        let changes = Behaviour::diff_of(models.each_ref().map(Option::as_ref), |side, other| {
+        let sides = Behaviour::sides(models.each_ref().map(Option::as_ref), |side, other| {
             let options = self.reading.options();
             let options = other.map_or(options.clone(), |other| other.like(options));
             let (behaviour, summary) =
@@ -54,6 +58,9 @@ impl Diff {
             notes(&summary);
             Ok(behaviour)
         })?;
+        let changes = sides[0].diff(&sides[1]);
+        let [a, b] = paths.map(|path| path.to_string_lossy());
+        self.report.write(|| report::of_changes(sides.each_ref(), [&a, &b], &changes))?;
         let row = |change| {
             if self.json { json::change(change).to_string() } else { text::change(change) }
         };

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use gramina::display::base_name;
 use gramina::model::Kind;
+use gramina::present::View;
 use gramina::{Error, Model, Result};
 
 use crate::options::{Writing, choice};
@@ -55,6 +57,7 @@ impl Export {
             model = model.minimise()?;
         }
         self.writing.check_kind(model.automaton.kind())?;
-        self.writing.write(&model, &[])
+        let name = self.model.to_string_lossy();
+        self.writing.write(&model, View { name: Some(base_name(&name)), ..View::default() })
     }
 }

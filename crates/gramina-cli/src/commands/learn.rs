@@ -5,7 +5,7 @@
 use clap::Args;
 use gramina::learn::{self, Method, Options};
 use gramina::model::Kind;
-use gramina::present::text;
+use gramina::present::{View, text};
 use gramina::{Control, Error, Model, Result, Sample};
 
 use crate::options::{Effort, Examples, Settings, Writing, share};
@@ -80,22 +80,38 @@ impl Learn {
         for remark in text::learning_notes(&model, &sample) {
             note(remark);
         }
-        // The model is written first, so that a trace that is too long does not cost it.
-        let trace =
-            if self.trace { learn::trace(&sample, &options, &model) } else { Ok(Vec::new()) };
-        self.writing.write(&model, trace.as_deref().unwrap_or_default())?;
+        self.write_and_tell(&model, &sample, &options, &control)
+    }
 
-        let mut parts = vec![text::steps(&trace?), text::overview(&model)];
+    fn write_and_tell(
+        &self,
+        model: &Model,
+        sample: &Sample,
+        options: &Options,
+        control: &Control,
+    ) -> Result<()> {
+        // The model is written first, so that a trace that is too long does not cost it.
+        let trace = if self.trace { learn::trace(sample, options, model) } else { Ok(Vec::new()) };
+        let learned_from = options.select(sample)?;
+        let name = self.examples.input(None, None).short_name();
+        let view = View {
+            trace: trace.as_deref().unwrap_or_default(),
+            name: Some(&name),
+            sample: Some(&learned_from),
+            max_edges: None,
+        };
+        self.writing.write(model, view)?;
+
+        let mut parts = vec![text::steps(&trace?), text::overview(model)];
         if model.training.noise.is_some() {
-            parts.push(text::mislabelled(&model, &sample)?);
+            parts.push(text::mislabelled(model, sample)?);
         }
-        let learned_from = options.select(&sample)?;
         let set_aside = model.set_aside(&learned_from)?;
         if !set_aside.is_empty() {
-            parts.push(text::set_aside(&model, &set_aside));
+            parts.push(text::set_aside(model, &set_aside));
         }
         if let Some(limit) = self.all {
-            parts.extend(alternatives(&sample, &model, limit.into(), &control)?);
+            parts.extend(alternatives(sample, model, limit.into(), control)?);
         }
         self.writing.tell(parts.join("\n\n").trim_start())
     }

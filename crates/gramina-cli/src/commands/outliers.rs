@@ -4,11 +4,11 @@ use std::io::Write;
 
 use clap::Args;
 use gramina::learn::OutlierSearch;
-use gramina::present::{json, text};
+use gramina::present::{json, report, text};
 use gramina::write::Output;
 use gramina::{Result, Split};
 
-use crate::options::{Effort, Examples, choice, share};
+use crate::options::{Effort, Examples, Report, choice, share};
 use crate::progress::with_bar;
 use crate::show::{notes, status};
 
@@ -19,7 +19,7 @@ use crate::show::{notes, status};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  gramina outliers events.csv
+  gramina outliers events.csv -o findings.html
   gramina outliers monday.txt tuesday.txt --json")]
 pub struct Outliers {
     /// The share of ordinary strings that may be flagged, such as 0.01 or 1%
@@ -32,6 +32,8 @@ pub struct Outliers {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    report: Report,
+    #[command(flatten)]
     examples: Examples,
     #[command(flatten)]
     effort: Effort,
@@ -39,12 +41,23 @@ pub struct Outliers {
 
 impl Outliers {
     pub fn run(self) -> Result<()> {
+        self.report.check(&self.examples.paths())?;
         let control = self.effort.start()?;
         let mut search = OutlierSearch::new(self.symbols);
         let summary = self.examples.input(None, self.symbols).read(|record| search.add(record))?;
         status(format_args!("Read {summary}"));
         notes(&summary);
         let outliers = with_bar(control, |control| search.finish(self.false_alarms, control))?;
+        self.report.write(|| {
+            let findings: Vec<_> = outliers.findings(false).collect();
+            let name = self.examples.input(None, None).short_name();
+            report::of_findings(
+                outliers.model(),
+                &name,
+                &text::outliers(&outliers, findings.len()),
+                &findings,
+            )
+        })?;
         let mut output = Output::stdout();
         let mut flagged = 0;
         for finding in outliers.findings(self.json) {

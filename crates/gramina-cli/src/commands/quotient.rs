@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use gramina::display::quoted;
 use gramina::model::StateId;
+use gramina::present::View;
 use gramina::present::text;
 use gramina::{Error, Model, Result};
 
@@ -42,7 +43,7 @@ impl Quotient {
             blocks = nfa.merge_until_deterministic(&blocks);
         }
         let quotient = model.quotient(&blocks)?;
-        self.writing.write(&quotient, &[])?;
+        self.writing.write(&quotient, View::default())?;
         let partition = spell_partition(&blocks);
         self.writing.tell(&format!("Partition {partition}\n{}", text::overview(&quotient)))
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use gramina::display::count;
 use gramina::learn::Incremental;
+use gramina::present::View;
 use gramina::present::text;
 use gramina::write::Export;
 use gramina::{Error, Model, Result};
@@ -50,7 +51,7 @@ impl Update {
         status(format_args!("Read {summary}: {added}, which took back {undone}"));
         notes(&summary);
         let model = learner.model();
-        self.writing.write(&model, &[])?;
+        self.writing.write(&model, View::default())?;
         self.writing.tell(&text::overview(&model))
     }
 

@@ -12,4 +12,4 @@ pub use self::examples::Examples;
 pub use self::reading::Reading;
 pub use self::settings::Settings;
 pub use self::values::{choice, duration, share};
-pub use self::writing::{Picture, Writing, free_name, is_stored};
+pub use self::writing::{Picture, Report, Writing, free_name, is_stored};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gramina::model::{Kind, Step};
+use gramina::model::Kind;
 use gramina::present::View;
 use gramina::write::{Export, Output};
 use gramina::{Error, Model, Result};
@@ -63,8 +63,8 @@ impl Writing {
 
     /// Writes every file that it can, so that one failure does not lose the work, and returns the
     /// first error. After Ctrl-C the model is unfinished, so it replaces no file.
-    pub fn write(&self, model: &Model, trace: &[Step]) -> Result<()> {
-        let view = View { max_edges: self.max_edges.map(usize::from), trace };
+    pub fn write(&self, model: &Model, view: View<'_>) -> Result<()> {
+        let view = View { max_edges: self.max_edges.map(usize::from), ..view };
         let mut outcome = Ok(());
         for (path, export) in self.files_at(destination)? {
             let written = write_file(&path, export, model, view);
@@ -141,15 +141,46 @@ pub struct Picture {
 
 impl Picture {
     pub fn check(&self, inputs: &[&Path]) -> Result<()> {
-        let Some(path) = &self.output else { return Ok(()) };
-        if !matches!(Export::for_path(path), Ok(Export::Svg)) {
-            return Err(Error::usage("this command draws only SVG; end the file's name in .svg"));
-        }
-        Output::check(path, inputs.iter().copied())
+        check_only(Export::Svg, self.output.as_deref(), inputs)
     }
 
     pub fn write(&self, draw: impl FnOnce() -> String) -> Result<()> {
         let Some(path) = &self.output else { return Ok(()) };
         Output::save(path, &draw())
     }
+}
+
+/// The output of a command that lists findings.
+#[derive(Args)]
+pub struct Report {
+    /// Also write a report, with the findings lit on a picture, to this HTML file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Report {
+    pub fn is_wanted(&self) -> bool {
+        self.output.is_some()
+    }
+
+    pub fn check(&self, inputs: &[&Path]) -> Result<()> {
+        check_only(Export::Html, self.output.as_deref(), inputs)
+    }
+
+    pub fn write(&self, render: impl FnOnce() -> Result<String>) -> Result<()> {
+        let Some(path) = &self.output else { return Ok(()) };
+        Output::save(path, &render()?)
+    }
+}
+
+/// Checks the `output`, if there is one, of a command that writes only one `form`.
+fn check_only(form: Export, output: Option<&Path>, inputs: &[&Path]) -> Result<()> {
+    let Some(path) = output else { return Ok(()) };
+    if Export::for_path(path).ok() != Some(form) {
+        let name = form.to_string().to_uppercase();
+        return Err(Error::usage(format!(
+            "this command writes only {name}; end the file's name in .{form}"
+        )));
+    }
+    Output::check(path, inputs.iter().copied())
 }

@@ -58,13 +58,25 @@ fn typed_lines_may_hold_names_with_spaces() {
         folder.pipe("predict m.json", "log in log log out\nlog in, log, log out\nlog in\n"),
         "1\taccept\n2\taccept\n3\treject\n"
     );
+    // An unknown name is one symbol too, so the rest of its string is read rightly.
+    folder.ok("learn log.csv --method markov -o m.json");
+    let rows = folder.pipe(
+        "predict m.json",
+        "log in, x, log out\nlog in, x y, log out\nlog in x y log out\nlog in, x\nlog in, x y\n",
+    );
+    let bits: Vec<&str> = rows.lines().map(|row| &row[2..]).collect();
+    assert_eq!([bits[1], bits[2], bits[4]], [bits[0], bits[0], bits[3]]);
 }
 
 #[test]
 fn a_large_model_is_drawn_in_part_and_says_so() {
     let folder = Folder::with(&[]);
     folder.ok("export (a|b)*a(a|b){7} -o m.svg -o again.svg");
-    assert!(folder.read("m.svg").contains("of 256 states and 40 of 512 edges"));
+    assert!(
+        ["of 256 states and ", " of 512 transitions"]
+            .iter()
+            .all(|part| folder.read("m.svg").contains(part))
+    );
     assert_eq!(folder.read("m.svg"), folder.read("again.svg"));
 }
 

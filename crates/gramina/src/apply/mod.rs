@@ -33,6 +33,7 @@ pub(crate) use self::conformance::{Conformance, all_strings};
 pub use self::coverage::{Completeness, Coverage, UnusedTransition};
 pub use self::detect::{Delay, Detector, Deviation, Edit, Finding, Monitor, Score, Totals};
 pub use self::detection::Detection;
+pub(crate) use self::diff::Source;
 pub use self::diff::{Behaviour, Change, Trend};
 pub use self::divergence::{Estimate, Expectations};
 pub use self::durations::{Bottleneck, Forecaster, Remaining};
@@ -41,7 +42,7 @@ pub use self::metrics::{Confusion, Perplexity};
 pub use self::output_errors::OutputErrors;
 pub use self::outputs::OutputDifference;
 pub use self::predict::{Encoder, Event, Mislabelled, UnknownSymbols};
-pub(crate) use self::sample::pick;
 pub use self::sample::{Sampler, Trace};
+pub(crate) use self::sample::{draw_unsmoothed, pick};
 #[cfg(doc)]
 use crate::Model;

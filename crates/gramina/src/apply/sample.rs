@@ -3,12 +3,13 @@
 //! A probabilistic model says how likely each string is. An acceptor does not, so its strings come
 //! from a short random walk that then heads for a state of the wanted class.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::model::{Classify, Dfa, Distribution, Mdp, OfKind, START, StateId};
+use crate::model::{Classify, Dfa, Distribution, Kind, Mdp, OfKind, START, StateId};
 use crate::{ACCEPT, Class, Control, Error, Model, Result, Rng, Symbol};
 
 /// The longest string that is drawn from a distribution.
@@ -243,4 +244,14 @@ pub(super) fn draw_events(
         left = left.saturating_sub(string.len() + 1);
     }
     Ok(())
+}
+
+/// The distinct strings of [`draw_events`], with their counts. Smoothing is left out, as it makes strings that no log has had.
+pub(crate) fn draw_unsmoothed(model: &Model, events: usize) -> Result<BTreeMap<Vec<Symbol>, f64>> {
+    let unsmoothed = model.convert(Kind::Pnfa);
+    let mut drawn = BTreeMap::<Vec<Symbol>, f64>::new();
+    draw_events(unsmoothed.as_ref().unwrap_or(model), events, |string| {
+        *drawn.entry(string.into()).or_default() += 1.0
+    })?;
+    Ok(drawn)
 }

@@ -76,6 +76,10 @@ impl Alphabet {
         !self.stand_ins.is_empty()
     }
 
+    pub(crate) fn stand_ins(&self) -> &[StandIn] {
+        &self.stand_ins
+    }
+
     /// The symbols of both. Where they read characters outside them, it has one of each range that
     /// they may treat differently.
     pub(crate) fn union(&self, other: &Self) -> Self {
@@ -204,26 +208,36 @@ impl Alphabet {
         self.max_words > 1
     }
 
-    /// Splits `text` into names that may hold spaces, with commas or spaces between them.
+    /// Splits `text` into names that may hold spaces, with commas or spaces between them. The longest name wins.
+    /// The report's `symbols.js` does the same.
     fn split_phrases<'a>(&self, mut text: &'a str) -> impl Iterator<Item = &'a str> {
+        let has_commas = text.contains(',');
         std::iter::from_fn(move || {
             text = text.trim_start_matches(is_separator);
-            let (name, rest) = text.split_at(self.first_name_length(text));
+            let length =
+                self.known_length(text).unwrap_or_else(|| self.unknown_length(text, has_commas));
+            let (name, rest) = text.split_at(length);
             text = rest;
             if name.is_empty() { None } else { Some(name) }
         })
     }
 
-    /// The length of the longest name that `text` starts with. An unknown name runs to the next
-    /// comma or, if there is none, to the next space.
-    fn first_name_length(&self, text: &str) -> usize {
+    /// The length of the longest name that `text` starts with.
+    fn known_length(&self, text: &str) -> Option<usize> {
         let separators = text.match_indices(is_separator).map(|(at, _)| at);
         let ends = separators.take(MAX_SEPARATORS_PER_WORD * self.max_words).chain([text.len()]);
-        let longest_known = ends.filter(|&end| self.interner.get(&text[..end]).is_some()).last();
-        longest_known
-            .or_else(|| text.find(','))
-            .or_else(|| text.find(is_separator))
-            .unwrap_or(text.len())
+        ends.filter(|&end| self.interner.get(&text[..end]).is_some()).last()
+    }
+
+    /// An unknown name runs to the next comma or, in a string without commas, to the next name that is known.
+    fn unknown_length(&self, text: &str, has_commas: bool) -> usize {
+        let mut separators = text.match_indices(is_separator).map(|(at, _)| at);
+        let end = if has_commas {
+            text.find(',')
+        } else {
+            separators.find(|&at| self.known_length(&text[at + 1..]).is_some())
+        };
+        text[..end.unwrap_or(text.len())].trim_ascii_end().len()
     }
 }
 

@@ -50,6 +50,15 @@ impl Durations {
         }
     }
 
+    /// All the `parts` together. `None` if there are none.
+    pub(crate) fn pool<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Option<Self> {
+        let mut pool: Option<Self> = None;
+        for part in parts {
+            pool.get_or_insert_default().merge(part);
+        }
+        pool
+    }
+
     fn widen(&mut self, least: f64, most: f64, total: f64) {
         self.least = if self.bins.is_empty() { least } else { self.least.min(least) };
         self.most = self.most.max(most);
@@ -79,6 +88,11 @@ impl Durations {
     /// Their sum.
     pub fn total(&self) -> f64 {
         self.total
+    }
+
+    /// Their mean.
+    pub fn mean(&self) -> f64 {
+        self.total / self.count()
     }
 
     /// The longest.

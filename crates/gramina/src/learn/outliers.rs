@@ -106,6 +106,11 @@ impl Outliers {
         })
     }
 
+    /// The model of all the strings, by which they are scored.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
     /// How many rows the input has.
     pub fn rows(&self) -> usize {
         self.cases.len()

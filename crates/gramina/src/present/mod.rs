@@ -3,12 +3,13 @@
 
 pub mod json;
 pub(crate) mod picture;
-pub(crate) mod report;
+pub mod report;
 mod rows;
 pub mod text;
 
 pub use self::picture::{draw_curve, draw_lattice};
 pub use self::rows::{RowOptions, RowWriter};
+use crate::Sample;
 use crate::model::Step;
 
 /// What pictures and reports show.
@@ -18,4 +19,8 @@ pub struct View<'a> {
     pub max_edges: Option<usize>,
     /// The steps for a report to replay.
     pub trace: &'a [Step],
+    /// What a report calls the input.
+    pub name: Option<&'a str>,
+    /// What the model was learned from, for a report to count. Without it, a report estimates from the model.
+    pub sample: Option<&'a Sample>,
 }

@@ -106,6 +106,11 @@ impl<'a> Input<'a> {
         list_names(self.parts.iter().map(|part| part.name.as_str()).collect())
     }
 
+    /// The same without the folders of its files, for a report.
+    pub fn short_name(&self) -> String {
+        list_names(self.parts.iter().map(|part| crate::display::base_name(&part.name)).collect())
+    }
+
     /// Calls `each` on every string, in order. An input of files without any strings is an error.
     pub fn read(self, mut each: impl FnMut(Record<'_>) -> Result<()>) -> Result<Summary> {
         let Self { parts, options } = self;

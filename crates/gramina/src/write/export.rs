@@ -105,9 +105,8 @@ impl Export {
     /// The part of `model` that it cannot hold, if any, in words.
     pub fn loses(self, model: &Model) -> Option<&'static str> {
         match self {
-            Self::Json | Self::Svg | Self::Syms | Self::Arpa => None,
+            Self::Json | Self::Svg | Self::Html | Self::Syms | Self::Arpa => None,
             _ if model.alphabet.has_stand_ins() => Some("characters outside its alphabet"),
-            Self::Html => None,
             Self::Regex => model.automaton.distribution().map(|_| "probabilities and smoothing"),
             Self::Dot | Self::Att | Self::Prism | Self::Csv => {
                 model.automaton.structure().is_smoothed().then_some("smoothing")
@@ -121,7 +120,7 @@ impl Export {
         match self {
             Self::Json => Ok(model.to_json()),
             Self::Svg => picture::write(model, view.max_edges),
-            Self::Html => report::write(model, view),
+            Self::Html => report::of_model(model, view),
             Self::Dot => dot::write(model),
             Self::Regex => Ok(regex::write(model)? + "\n"),
             Self::Att if !model.classes.is_polar() => {

@@ -273,11 +273,12 @@ fn a_change_in_few_cases_ranks_first_and_chance_gives_none() {
         let models = texts.map(|text| learn(text));
         for sides in [[None, None], [Some(&models[0]), None], [Some(&models[0]), Some(&models[1])]]
         {
-            let changes = Behaviour::diff_of(sides, |side, other| {
+            let sides = Behaviour::sides(sides, |side, other| {
                 let options = other
                     .map_or(ReadOptions::default(), |other| other.like(ReadOptions::default()));
                 Ok(Behaviour::of_log(input(options, texts[side]), other)?.0)
             });
+            let changes = sides.map(|[earlier, later]| earlier.diff(&later));
             let first = changes.unwrap().into_iter().next();
             let example = first.as_ref().and_then(|change| change.example_id.clone());
             assert!(example.is_none_or(|id| id[4..].parse::<usize>().unwrap() % 20 == 0));
@@ -322,5 +323,7 @@ fn a_template_that_has_widened_is_no_change() {
     };
     let models = [named(&["root"]), named(&["ann", "bob", "cy"])];
     assert_ne!(models[0].alphabet, models[1].alphabet);
-    assert_eq!(Behaviour::diff_of(models.each_ref().map(Some), |_, _| unreachable!()).unwrap(), []);
+    let [earlier, later] =
+        Behaviour::sides(models.each_ref().map(Some), |_, _| unreachable!()).unwrap();
+    assert_eq!(earlier.diff(&later), []);
 }

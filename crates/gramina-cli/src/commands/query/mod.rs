@@ -16,6 +16,7 @@ use clap::{ArgGroup, Args};
 use gramina::display::count;
 use gramina::learn::{Answers, Method, Options, QueryMethod, QueryOptions, query, query_target};
 use gramina::model::Kind;
+use gramina::present::View;
 use gramina::present::text;
 use gramina::write::Output;
 use gramina::{Alphabet, Control, Model, Result, Split, Symbol};
@@ -141,7 +142,7 @@ impl Query {
             None if self.sample.is_empty() => self.ask_program(control)?,
             None => self.ask_about_sample(&control)?,
         };
-        self.writing.write(&model, &[])?;
+        self.writing.write(&model, View::default())?;
         self.writing.tell(&text::overview(&model))
     }
 

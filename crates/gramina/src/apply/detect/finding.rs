@@ -32,6 +32,8 @@ pub struct Finding<'a> {
     pub repair: Vec<Edit>,
     /// The lines of an anomaly's case around that symbol, if it comes from a raw log.
     pub lines: Vec<Line>,
+    /// The symbols of an anomaly, as the input spells them.
+    pub string: Vec<String>,
 }
 
 impl Score {
@@ -91,6 +93,7 @@ impl<'a> Detector<'a> {
             expected: Vec::new(),
             repair: Vec::new(),
             lines: Vec::new(),
+            string: names.iter().filter(|_| score.anomalous).map(|&name| name.into()).collect(),
         }
     }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::apply::sample::draw_events;
+use crate::apply::draw_unsmoothed;
 use crate::data::durations::tick_of;
-use crate::model::{Kind, TimedStep, Timing};
+use crate::model::{TimedStep, Timing};
 use crate::read::{Input, NewLines, ReadOptions, Summary};
 use crate::{
     Alphabet, Durations, Error, Model, Reading, Record, Result, Sample, SampleBuilder, Split,
@@ -43,8 +43,13 @@ pub struct Behaviour {
     pub(super) steps: FxHashMap<(Symbol, Symbol), Step>,
     pub(super) tick: f64,
     pub(super) new_lines: Vec<NewLines>,
-    /// Whether its cases were drawn from a model.
-    pub(super) is_drawn: bool,
+    source: Source,
+}
+
+/// Where the cases of a [`Behaviour`] come from.
+pub(crate) enum Source {
+    Log(Sample),
+    Model(Box<Model>),
 }
 
 impl Behaviour {
@@ -109,7 +114,7 @@ impl Behaviour {
             cases,
             steps,
             tick,
-            is_drawn: false,
+            source: Source::Log(sample.clone()),
             new_lines: Vec::new(),
         }
     }
@@ -131,14 +136,12 @@ impl Behaviour {
         let alphabet = Alphabet::new(model.alphabet.names().map(wider));
         let renumber = |symbol: Symbol| alphabet.symbol(wider(model.alphabet.name(symbol)));
         let symbols: Vec<Symbol> = (0..=model.alphabet.unknown()).map(renumber).collect();
-        // Smoothing makes strings that no log has had.
-        let unsmoothed = model.convert(Kind::Pnfa);
         let mut drawn = BTreeMap::<Vec<Symbol>, f64>::new();
-        draw_events(unsmoothed.as_ref().unwrap_or(model), DRAWN_EVENTS, |string| {
+        for (string, count) in draw_unsmoothed(model, DRAWN_EVENTS)? {
             *drawn
                 .entry(string.iter().map(|&symbol| symbols[symbol as usize]).collect())
-                .or_default() += 1.0
-        })?;
+                .or_default() += count;
+        }
         let training = &model.training;
         let drawn_count: f64 = drawn.values().sum();
         let learned_count =
@@ -161,9 +164,18 @@ impl Behaviour {
             cases,
             steps,
             tick,
-            is_drawn: true,
+            source: Source::Model(model.clone().into()),
             new_lines: Vec::new(),
         })
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Whether its cases were drawn from a model.
+    pub(super) fn is_drawn(&self) -> bool {
+        matches!(self.source, Source::Model(_))
     }
 
     /// The same `options`, which read as its own log was read wherever they are silent.

@@ -13,6 +13,7 @@ use std::cmp::Reverse;
 
 pub use self::behaviour::Behaviour;
 use self::behaviour::Case;
+pub(crate) use self::behaviour::Source;
 use crate::{Model, Result};
 
 /// How something has changed.
@@ -93,17 +94,17 @@ impl Behaviour {
         changes
     }
 
-    /// The changes between two sides, each of which is one of the `models` or else a log. `read` gives the
+    /// The two sides of a diff, each of which is one of the `models` or else a log. `read` gives the
     /// log of a side, and is told the other side if that is known, so as to read alike.
-    pub fn diff_of(
+    pub fn sides(
         models: [Option<&Model>; 2],
         mut read: impl FnMut(usize, Option<&Self>) -> Result<Self>,
-    ) -> Result<Vec<Change>> {
+    ) -> Result<[Self; 2]> {
         let later = models[1].map(|model| Self::of_model(model, models[0])).transpose()?;
         let earlier = models[0]
             .map_or_else(|| read(0, later.as_ref()), |model| Self::of_model(model, models[1]))?;
         let later = later.map_or_else(|| read(1, Some(&earlier)), Ok)?;
-        Ok(earlier.diff(&later))
+        Ok([earlier, later])
     }
 
     /// The new templates whose lines have no id, and so are in no case.

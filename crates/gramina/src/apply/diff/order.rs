@@ -177,7 +177,7 @@ impl Test {
 pub(super) fn changes(sides: [&Behaviour; 2]) -> Vec<Change> {
     let alphabet = Alphabet::new(sides.iter().flat_map(|side| side.alphabet.names()));
     // What a model says of a long context comes from how its states were merged, as much as from its log.
-    let longest = if sides.iter().any(|side| side.is_drawn) { 1 } else { MAX_CONTEXT };
+    let longest = if sides.iter().any(|side| side.is_drawn()) { 1 } else { MAX_CONTEXT };
     let counts: [Counts; 2] =
         rayon::join(|| count(sides[0], &alphabet, longest), || count(sides[1], &alphabet, longest))
             .into();

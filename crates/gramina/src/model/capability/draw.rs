@@ -72,6 +72,8 @@ pub struct DiagramState<'a> {
     pub output: Option<&'a str>,
     /// The probability of ending here, in a probabilistic automaton.
     pub end: Option<f64>,
+    /// How often the training strings come here, if that is known.
+    pub visits: Option<f64>,
     /// What an HMM emits here, with the probabilities.
     pub emissions: Vec<(&'a str, f64)>,
     /// The edges that leave it.

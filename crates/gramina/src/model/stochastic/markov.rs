@@ -167,7 +167,8 @@ impl Markov {
         self.ends[context as usize] > 0.0
     }
 
-    fn shorter(&self, context: StateId) -> Option<StateId> {
+    /// The context that it backs off to.
+    pub(crate) fn shorter(&self, context: StateId) -> Option<StateId> {
         (context != Self::EMPTY).then(|| self.shorter[context as usize])
     }
 

@@ -135,7 +135,7 @@ impl Pdfa {
 
     /// The probability in `state` of an event with this `count` and back-off probability.
     #[inline]
-    fn probability(&self, state: StateId, count: f64, lower: f64) -> f64 {
+    pub(crate) fn probability(&self, state: StateId, count: f64, lower: f64) -> f64 {
         self.derived.weights.probability(self.derived.divisions[state as usize], count, lower)
     }
 
@@ -299,7 +299,10 @@ impl Draw for Pdfa {
                 ..DiagramEdge::default()
             });
             let end = self.ends[state as usize] / total;
-            DiagramState::probabilistic(f64::from(state == START), end, edges.collect())
+            DiagramState {
+                visits: legend.count(total),
+                ..DiagramState::probabilistic(f64::from(state == START), end, edges.collect())
+            }
         });
         states.collect()
     }

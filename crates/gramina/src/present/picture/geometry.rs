@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// Stands in for a divisor of zero, which arises when two points coincide.
-pub(super) const NEARLY_ZERO: f64 = 1e-6;
+const NEARLY_ZERO: f64 = 1e-6;
 
 /// A place in a picture. It displays as `x,y`, to a tenth of a pixel.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,6 +46,69 @@ pub(super) struct Size {
 impl Size {
     pub fn square(side: f64) -> Self {
         Self { width: side, height: side }
+    }
+}
+
+/// A rectangle with round corners. A circle is a square whose corners are wholly round.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outline {
+    pub centre: Point,
+    pub size: Size,
+    pub radius: f64,
+}
+
+impl Outline {
+    /// Where the line from a point `inside` to one `outside` crosses it.
+    pub fn crossing(&self, mut inside: Point, mut outside: Point) -> Point {
+        const PRECISION: f64 = 0.05;
+        while inside.distance_to(outside) > PRECISION {
+            let middle = inside.towards(outside, inside.distance_to(outside) / 2.0);
+            if self.contains(middle) {
+                inside = middle;
+            } else {
+                outside = middle;
+            }
+        }
+        inside
+    }
+
+    fn contains(&self, point: Point) -> bool {
+        let into_corner =
+            |offset: f64, side: f64| (offset.abs() - side / 2.0 + self.radius).max(0.0);
+        let across = into_corner(point.x - self.centre.x, self.size.width);
+        let down = into_corner(point.y - self.centre.y, self.size.height);
+        across.hypot(down) <= self.radius
+    }
+
+    /// The same, moved inward.
+    pub fn inset(self, by: f64) -> Self {
+        let size = Size { width: self.size.width - 2.0 * by, height: self.size.height - 2.0 * by };
+        Self { size, radius: self.radius - by, ..self }
+    }
+}
+
+/// A piece of a line, from where the last has ended.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Segment {
+    Straight(Point),
+    /// A cubic Bézier curve: its two control points, and its end.
+    Curve([Point; 3]),
+}
+
+impl Segment {
+    /// Its end is the last of them.
+    pub fn points(&self) -> &[Point] {
+        match self {
+            Self::Straight(end) => std::slice::from_ref(end),
+            Self::Curve(points) => points,
+        }
+    }
+
+    pub fn points_mut(&mut self) -> &mut [Point] {
+        match self {
+            Self::Straight(end) => std::slice::from_mut(end),
+            Self::Curve(points) => points,
+        }
     }
 }
 

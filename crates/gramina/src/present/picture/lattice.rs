@@ -55,7 +55,7 @@ pub fn draw_lattice(lattice: &Lattice) -> String {
     );
     let nodes = shown.iter().map(|&id| node(lattice, id)).collect();
     let caption = vec![heading, KEY.into()];
-    Drawing { nodes, arrows, caption, direction: Direction::Downward }.to_svg()
+    Drawing { nodes, arrows, caption, legend: Vec::new(), direction: Direction::Downward }.to_svg()
 }
 
 impl Part {
@@ -102,6 +102,7 @@ fn node(lattice: &Lattice, id: usize) -> Node {
         shape: Shape::Box,
         fill,
         has_double_outline: quotient.border,
+        has_hidden_exits: false,
         is_start: false,
     }
 }

@@ -1,174 +1,217 @@
 //! Lays a [`Drawing`] out and writes it as SVG.
 //!
 //! Each node, arrow and label is a group with a class and `data-` attributes, by which the report's
-//! script highlights a string's path. Lengths are in pixels, and were chosen by eye.
+//! scripts find it. Lengths are in pixels, and were chosen by eye.
 
-use super::drawing::{Arrow, Direction, Drawing, Node, OUTLINE_GAP, Shape};
-use super::geometry::{Bounds, Point, Size};
-use super::layout::{Layout, Route};
-use super::svg::{self, DARK_BLUE, escape, text_size};
+use super::drawing::{Arrow, Drawing, Icon, Node, OUTLINE_GAP};
+use super::geometry::{Bounds, Outline, Point, Segment, Size};
+use super::labels::{FINAL_FILL, PLAIN_FILL};
+use super::layout::{HEAD_LENGTH, Layout, Line};
+use super::svg::{self, DARK_BLUE, LINE_HEIGHT, escape, text_size};
 
-/// The room around the picture, and below its caption.
+/// The room around the picture, and between its graph and its words.
 const MARGIN: f64 = 16.0;
-const CAPTION_ATTRIBUTES: &str = r##" class="caption" text-anchor="start" fill="#52606d""##;
-const BOX_CORNER_RADIUS: f64 = 6.0;
+const GREY: &str = "#52606d";
+const DASHES: &str = r#" stroke-dasharray="4 2.5""#;
 
 /// The width of an arrow of weight 0, and what a weight of 1 adds to it.
 const MIN_STROKE: f64 = 0.9;
-const STROKE_PER_WEIGHT: f64 = 3.6;
-/// The side of the square that the picture must hold around each of an arrow's points.
-const STROKE_ROOM: f64 = 4.0;
+const STROKE_PER_WEIGHT: f64 = 4.0;
 /// An arrow of more than this weight is dark, and the others are pale.
 const HEAVY_WEIGHT: f64 = 0.4;
 const PALE_BLUE: &str = "#627a9d";
-/// An arrowhead has a least size, and grows with the width of its line.
-const MIN_HEAD_LENGTH: f64 = 6.0;
-const HEAD_LENGTH_PER_STROKE: f64 = 1.4;
+/// An arrowhead has a least width, and grows with that of its line.
 const MIN_HEAD_HALF_WIDTH: f64 = 2.6;
-const HEAD_HALF_WIDTH_PER_STROKE: f64 = 0.8;
+const HEAD_HALF_WIDTH_PER_STROKE: f64 = 0.7;
 
-/// The arrow from nowhere that marks a start.
-const START_LENGTH: f64 = 24.0;
-const START_HEAD_LENGTH: f64 = 8.0;
-const START_HEAD_HALF_WIDTH: f64 = 3.5;
-/// How far away the point is that gives that arrow its direction. Any point outside the node would do.
-const FAR_AWAY: f64 = 1000.0;
+/// The room for an icon of the legend, and the size of a state there.
+const ICON: Size = Size { width: 36.0, height: 20.0 };
+const ICON_RADIUS: f64 = 8.0;
+/// The legend's text is broken into lines of so many characters.
+const KEY_CHARS: usize = 56;
 
 impl Drawing {
     /// The text of an SVG file.
     pub fn to_svg(&self) -> String {
-        let Layout { centres, routes } = Layout::of(self);
-        let mut canvas =
-            Canvas { drawing: self, centres: &centres, body: String::new(), bounds: Bounds::EMPTY };
-        for (arrow, route) in self.arrows.iter().zip(&routes) {
-            canvas.draw_arrow(arrow, route);
+        let layout = Layout::of(self);
+        let mut canvas = Canvas { drawing: self, body: String::new(), bounds: Bounds::EMPTY };
+        for (index, (arrow, line)) in self.arrows.iter().zip(&layout.lines).enumerate() {
+            canvas.draw_arrow(index, arrow, line);
+            canvas.draw_label(index, arrow, layout.labels[index]);
         }
-        // Labels come after all the arrows, so that no arrow is drawn over one.
-        for (arrow, route) in self.arrows.iter().zip(&routes) {
-            canvas.draw_label(arrow, route.label);
+        for (node, &outline) in self.nodes.iter().zip(&layout.nodes) {
+            canvas.draw_node(node, outline);
         }
-        for (node, &centre) in self.nodes.iter().zip(&centres) {
-            canvas.draw_node(node, centre);
-            if node.is_start {
-                canvas.draw_start(node, centre);
+        for line in &layout.starts {
+            canvas.cover(line);
+            canvas.body += &format!("<g class=\"start\">{}</g>\n", arrow(line, 0.0));
+        }
+        canvas.draw_words();
+        let Bounds { left, top, right, bottom } = canvas.bounds;
+        let size = Size { width: right - left + 2.0 * MARGIN, height: bottom - top + 2.0 * MARGIN };
+        svg::document(Point { x: left - MARGIN, y: top - MARGIN }, size, &canvas.body)
+    }
+}
+
+impl Icon {
+    /// An SVG file of the icon alone.
+    pub fn to_svg(self) -> String {
+        svg::document(Point::ORIGIN, ICON, &self.elements(Point { x: 0.0, y: ICON.height / 2.0 }))
+    }
+
+    /// `left` is the middle of the left side of its room.
+    fn elements(self, left: Point) -> String {
+        let at = |x: f64| left.shifted(x, 0.0);
+        let arrow_to = |tip: f64, weight: f64| {
+            arrow(
+                &Line {
+                    tail: at(1.0),
+                    segments: vec![Segment::Straight(at(tip - HEAD_LENGTH))],
+                    tip: at(tip),
+                },
+                weight,
+            )
+        };
+        let right = ICON.width - OUTLINE_GAP;
+        let circle = Outline {
+            centre: at(right - ICON_RADIUS),
+            size: Size::square(2.0 * ICON_RADIUS),
+            radius: ICON_RADIUS,
+        };
+        match self {
+            Self::None => String::new(),
+            Self::Start => arrow_to(right - 2.0 * ICON_RADIUS, 0.0) + &rect(circle, PLAIN_FILL, ""),
+            Self::End => {
+                rect(circle, FINAL_FILL, "") + &rect(circle.inset(OUTLINE_GAP), FINAL_FILL, "")
             }
+            Self::Hidden => rect(circle, PLAIN_FILL, DASHES),
+            Self::Arrow => {
+                format!(r#"<g color="{DARK_BLUE}">{}</g>"#, arrow_to(right, HEAVY_WEIGHT))
+            }
+            Self::Filled(fill) => rect(circle, fill, ""),
         }
-        canvas.finish()
     }
 }
 
 /// The elements so far, and the rectangle that holds them.
 struct Canvas<'a> {
     drawing: &'a Drawing,
-    centres: &'a [Point],
     body: String,
     bounds: Bounds,
 }
 
 impl Canvas<'_> {
-    fn draw_arrow(&mut self, arrow: &Arrow, route: &Route) {
-        let nodes = &self.drawing.nodes;
-        let from = self.centres[arrow.from];
-        let to = self.centres[arrow.to];
-        let first_bend = route.bends.first().copied().unwrap_or(to);
-        let last_bend = route.bends.last().copied().unwrap_or(from);
-        let stroke = MIN_STROKE + STROKE_PER_WEIGHT * arrow.weight;
-
-        let tail = nodes[arrow.from].border_point(from, first_bend);
-        let tip = nodes[arrow.to].border_point(to, last_bend);
-        // The line stops at the base of the head, or its width would blunt the tip.
-        let base = tip.towards(last_bend, MIN_HEAD_LENGTH + HEAD_LENGTH_PER_STROKE * stroke);
-        let points = [&[tail], &route.bends[..], &[base]].concat();
-        for &point in &points {
-            self.bounds.cover(point, Size::square(STROKE_ROOM));
+    fn cover(&mut self, line: &Line) {
+        for &point in line.segments.iter().flat_map(Segment::points).chain([&line.tail]) {
+            self.bounds.cover(point, Size::default());
         }
-
-        let line = format!(
-            r#"<path d="{}" fill="none" stroke="currentColor" stroke-width="{stroke:.1}"/>"#,
-            svg::spline(&points)
-        );
-        let half_width = MIN_HEAD_HALF_WIDTH + HEAD_HALF_WIDTH_PER_STROKE * stroke;
-        let head = svg::arrowhead(base, tip, half_width);
-        let colour = if arrow.weight > HEAVY_WEIGHT { DARK_BLUE } else { PALE_BLUE };
-        let attributes = format!(r#"class="edge" color="{colour}" {}"#, self.ends(arrow));
-        self.add_group(&attributes, &arrow.tooltip, &[line, head]);
     }
 
-    fn draw_label(&mut self, arrow: &Arrow, centre: Point) {
-        let size = text_size(&arrow.lines);
-        self.bounds.cover(centre, size);
+    fn draw_arrow(&mut self, index: usize, own: &Arrow, line: &Line) {
+        self.cover(line);
+        let colour = if own.weight > HEAVY_WEIGHT { DARK_BLUE } else { PALE_BLUE };
+        let mut attributes = format!(r#"class="edge" color="{colour}" {}"#, self.names(index));
+        if let Some(weight) = own.time_weight {
+            attributes += &format!(r#" data-time="{weight:.2}""#);
+        }
+        self.add_group(&attributes, &own.tooltip, &arrow(line, own.weight));
+    }
+
+    fn draw_label(&mut self, index: usize, arrow: &Arrow, centre: Point) {
         if arrow.lines.is_empty() {
             return;
         }
-        let place = svg::rect_attributes(centre, size);
-        let backing = format!(r##"<rect {place} fill="#fff" opacity=".88"/>"##);
-        let text = svg::text(&arrow.lines, centre, "");
-        let attributes = format!(r#"class="label" {}"#, self.ends(arrow));
-        self.add_group(&attributes, &arrow.tooltip, &[backing, text]);
-    }
-
-    /// The attributes that say which nodes an arrow joins.
-    fn ends(&self, arrow: &Arrow) -> String {
-        let nodes = &self.drawing.nodes;
-        format!(r#"data-from="{}" data-to="{}""#, nodes[arrow.from].id, nodes[arrow.to].id)
-    }
-
-    fn draw_node(&mut self, node: &Node, centre: Point) {
-        self.bounds.cover(centre, node.size());
-        let mut elements = vec![outline(node, centre, 0.0)];
-        if node.has_double_outline {
-            elements.push(outline(node, centre, OUTLINE_GAP));
+        let size = arrow.label_size();
+        self.bounds.cover(centre, size);
+        let corner = centre.shifted(-size.width / 2.0, -size.height / 2.0);
+        let mut elements = svg::text_from(&arrow.lines, corner, "");
+        if let Some(figure) = &arrow.figure {
+            let mut attributes = format!(r#" class="figure" fill="{GREY}""#);
+            attributes.extend(
+                figure.duration.iter().map(|text| format!(r#" data-duration="{}""#, escape(text))),
+            );
+            let corner = corner.shifted(0.0, size.height - LINE_HEIGHT);
+            elements +=
+                &svg::text_from(std::slice::from_ref(&figure.frequency), corner, &attributes);
         }
-        elements.push(svg::text(&node.lines, centre, ""));
-        let attributes = format!(r#"class="state" data-state="{}""#, node.id);
+        self.body += &format!(
+            "<g class=\"label\" text-anchor=\"start\" {}>{elements}</g>\n",
+            self.names(index)
+        );
+    }
+
+    /// The attributes that say which arrow this is, and which nodes it joins.
+    fn names(&self, index: usize) -> String {
+        let Arrow { from, to, .. } = self.drawing.arrows[index];
+        let [from, to] = [from, to].map(|node| self.drawing.nodes[node].id);
+        format!(r#"data-edge="{index}" data-from="{from}" data-to="{to}""#)
+    }
+
+    fn draw_node(&mut self, node: &Node, outline: Outline) {
+        self.bounds.cover(outline.centre, outline.size);
+        let mut elements =
+            rect(outline, node.fill, if node.has_hidden_exits { DASHES } else { "" });
+        if node.has_double_outline {
+            elements += &rect(outline.inset(OUTLINE_GAP), node.fill, "");
+        }
+        let top = outline.centre.shifted(0.0, -text_size(&node.lines).height / 2.0);
+        elements += &svg::text_from(&node.lines, top, "");
+        let end = if node.has_double_outline { " end" } else { "" };
+        let hidden = if node.has_hidden_exits { " has-hidden-exits" } else { "" };
+        let attributes = format!(r#"class="state{end}{hidden}" data-state="{}""#, node.id);
         self.add_group(&attributes, &node.tooltip, &elements);
     }
 
-    fn draw_start(&mut self, node: &Node, centre: Point) {
-        let behind = match self.drawing.direction {
-            Direction::Downward => centre.shifted(0.0, -FAR_AWAY),
-            Direction::Rightward => centre.shifted(-FAR_AWAY, 0.0),
-        };
-        let tip = node.border_point(centre, behind);
-        let base = tip.towards(behind, START_HEAD_LENGTH);
-        let tail = tip.towards(behind, START_LENGTH);
-        self.bounds.cover(tail, Size::default());
-        let path = svg::spline(&[tail, base]);
-        let head = svg::arrowhead(base, tip, START_HEAD_HALF_WIDTH);
-        self.body += &format!("<path d=\"{path}\" stroke=\"currentColor\"/>{head}\n");
+    fn add_group(&mut self, attributes: &str, tooltip: &str, elements: &str) {
+        self.body += &format!("<g {attributes}><title>{}</title>{elements}</g>\n", escape(tooltip));
     }
 
-    fn add_group(&mut self, attributes: &str, tooltip: &str, elements: &[String]) {
-        let title = escape(tooltip);
-        self.body += &format!("<g {attributes}><title>{title}</title>{}</g>\n", elements.concat());
+    /// Puts the caption above the graph, and the legend below.
+    fn draw_words(&mut self) {
+        let Bounds { left, top, bottom, .. } = self.bounds;
+        let Drawing { caption, legend, .. } = self.drawing;
+        if !caption.is_empty() {
+            self.draw_paragraph(
+                caption,
+                Point { x: left, y: top - MARGIN - text_size(caption).height },
+                "caption",
+            );
+        }
+        let mut corner = Point { x: left, y: bottom + MARGIN };
+        for key in legend {
+            let lines: Vec<String> =
+                textwrap::wrap(key.text, KEY_CHARS).into_iter().map(String::from).collect();
+            self.body += &key.icon.elements(corner.shifted(0.0, LINE_HEIGHT / 2.0));
+            self.draw_paragraph(&lines, corner.shifted(ICON.width + OUTLINE_GAP, 0.0), "legend");
+            corner.y += text_size(&lines).height + ICON.height - LINE_HEIGHT;
+        }
     }
 
-    /// Puts the caption above what has been drawn, and a margin around both.
-    fn finish(mut self) -> String {
-        let Bounds { left, top, right, bottom } = self.bounds;
-        let lines = &self.drawing.caption;
-        let caption = text_size(lines);
-        let caption_room = if lines.is_empty() { 0.0 } else { caption.height + MARGIN };
-        let size = Size {
-            width: (right - left).max(caption.width) + 2.0 * MARGIN,
-            height: bottom - top + 2.0 * MARGIN + caption_room,
-        };
-        let corner = Point { x: (left + right - size.width) / 2.0, y: top - MARGIN - caption_room };
-        let caption_start = corner.shifted(MARGIN, MARGIN).shifted(0.0, caption.height / 2.0);
-        self.body += &svg::text(lines, caption_start, CAPTION_ATTRIBUTES);
-        svg::document(corner, size, &self.body)
+    fn draw_paragraph(&mut self, lines: &[String], corner: Point, class: &str) {
+        let size = text_size(lines);
+        self.bounds.cover(corner.shifted(size.width / 2.0, size.height / 2.0), size);
+        self.body += &svg::text_from(
+            lines,
+            corner,
+            &format!(r#" class="{class}" text-anchor="start" fill="{GREY}""#),
+        );
     }
 }
 
-/// A node's outline, moved inward by `inset`. A circle is a square with wholly round corners, so
-/// that one rule of style serves both shapes.
-fn outline(node: &Node, centre: Point, inset: f64) -> String {
-    let Size { width, height } = node.size();
-    let size = Size { width: width - 2.0 * inset, height: height - 2.0 * inset };
-    let radius = match node.shape {
-        Shape::Box => BOX_CORNER_RADIUS,
-        Shape::Circle => size.width / 2.0,
-    };
+/// The line and the head of an arrow of this `weight`.
+fn arrow(line: &Line, weight: f64) -> String {
+    let stroke = MIN_STROKE + STROKE_PER_WEIGHT * weight;
+    let base = line.segments.iter().flat_map(Segment::points).last().unwrap_or(&line.tail);
+    let head =
+        svg::arrowhead(*base, line.tip, MIN_HEAD_HALF_WIDTH + HEAD_HALF_WIDTH_PER_STROKE * stroke);
+    let data = svg::path(line.tail, &line.segments);
+    format!(
+        r#"<path d="{data}" fill="none" stroke="currentColor" stroke-width="{stroke:.1}"/>{head}"#
+    )
+}
+
+/// Circles too are drawn as rectangles, so that one rule of style serves both shapes.
+fn rect(Outline { centre, size, radius }: Outline, fill: &str, attributes: &str) -> String {
     let place = svg::rect_attributes(centre, size);
-    format!(r#"<rect {place} rx="{radius:.1}" fill="{}" stroke="currentColor"/>"#, node.fill)
+    format!(r#"<rect {place} rx="{radius:.1}" fill="{fill}" stroke="currentColor"{attributes}/>"#)
 }

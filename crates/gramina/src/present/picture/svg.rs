@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::geometry::{Point, Size};
+use super::geometry::{Point, Segment, Size};
 use crate::display::printable;
 
 /// The size of all text, in pixels. The measures below go with it.
 const FONT_SIZE: u32 = 12;
-const LINE_HEIGHT: f64 = 14.0;
+pub(super) const LINE_HEIGHT: f64 = 14.0;
 /// How far a line's baseline lies below its middle.
 pub(super) const BASELINE_DROP: f64 = 4.0;
 
@@ -16,8 +16,8 @@ const INK: &str = "#1f2933";
 /// The colour of the lines that matter most.
 pub(super) const DARK_BLUE: &str = "#3e5c85";
 
-/// `text` as it must stand in SVG or HTML.
-pub(crate) fn escape(text: &str) -> Cow<'_, str> {
+/// `text` as it must stand in SVG.
+pub(super) fn escape(text: &str) -> Cow<'_, str> {
     // XML has no way to write these two characters.
     let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     quick_xml::escape::escape(text)
@@ -29,27 +29,29 @@ pub(super) fn text_size(lines: &[String]) -> Size {
     Size { width: widths.fold(0.0, f64::max), height: LINE_HEIGHT * lines.len() as f64 }
 }
 
-/// A rough width, for the usual sans-serif fonts.
+/// A rough width in the widest of the usual sans-serif fonts, so that text keeps within its room in all of them.
 fn char_width(c: char) -> f64 {
-    const NARROW: f64 = 4.2;
-    const USUAL: f64 = 7.0;
+    const NARROW: f64 = 4.7;
+    const USUAL: f64 = 7.6;
     const WIDE: f64 = 9.0;
-    const SQUARE: f64 = 12.5;
+    const SQUARE: f64 = 12.0;
     match c {
-        'i' | 'j' | 'l' | 't' | 'f' | 'r' | ' ' | '.' | ',' => NARROW,
-        'A'..='Z' | 'm' | 'w' | '%' => WIDE,
+        'i' | 'j' | 'l' | 't' | 'f' | 'r' | 'I' | ' ' | '\u{a0}' | '.' | ',' | ':' | '/' | '-'
+        | '(' | ')' => NARROW,
+        'm' | 'w' | 'M' | 'W' | '%' | '@' | '+' | '<' | '>' | '=' | '#' => SQUARE,
+        'A'..='Z' | '&' | '\u{c0}'..'\u{1100}' => WIDE,
         // The first of the East Asian scripts starts here.
         '\u{1100}'.. => SQUARE,
         _ => USUAL,
     }
 }
 
-/// `lines`, one below another around `centre`. Any `attributes` must start with a space.
-pub(super) fn text(lines: &[String], centre: Point, attributes: &str) -> String {
-    let first_baseline = centre.y - LINE_HEIGHT * (lines.len() as f64 - 1.0) / 2.0 + BASELINE_DROP;
+/// `lines`, one below another from the point `top`. Any `attributes` must start with a space.
+pub(super) fn text_from(lines: &[String], top: Point, attributes: &str) -> String {
+    let first_baseline = top.y + LINE_HEIGHT / 2.0 + BASELINE_DROP;
     let elements = lines.iter().enumerate().map(|(index, line)| {
         let y = first_baseline + LINE_HEIGHT * index as f64;
-        format!(r#"<text x="{:.1}" y="{y:.1}"{attributes}>{}</text>"#, centre.x, escape(line))
+        format!(r#"<text x="{:.1}" y="{y:.1}"{attributes}>{}</text>"#, top.x, escape(line))
     });
     elements.collect()
 }
@@ -61,24 +63,13 @@ pub(super) fn rect_attributes(centre: Point, size: Size) -> String {
     format!(r#"x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}""#)
 }
 
-/// The path of a uniform cubic B-spline from the first point to the last, near those between.
-pub(super) fn spline(points: &[Point]) -> String {
-    let first = points[0];
-    let last = points[points.len() - 1];
-    // Repeating the ends makes the curve reach them.
-    let padded = [&[first], points, &[last, last]].concat();
-    let curves: String = padded.windows(3).map(bezier_segment).collect();
-    format!("M{first}{curves}")
-}
-
-/// One piece of a B-spline as the Bézier curve that SVG needs. Its two control points and its end
-/// are weighted means of three of the spline's points.
-fn bezier_segment(points: &[Point]) -> String {
-    let mean = |sixths: [f64; 3]| Point {
-        x: (sixths[0] * points[0].x + sixths[1] * points[1].x + sixths[2] * points[2].x) / 6.0,
-        y: (sixths[0] * points[0].y + sixths[1] * points[1].y + sixths[2] * points[2].y) / 6.0,
+/// The data of a `path` that starts at `tail`.
+pub(super) fn path(tail: Point, segments: &[Segment]) -> String {
+    let command = |segment: &Segment| match segment {
+        Segment::Straight(end) => format!("L{end}"),
+        Segment::Curve([first, second, end]) => format!("C{first} {second} {end}"),
     };
-    format!("C{} {} {}", mean([4.0, 2.0, 0.0]), mean([2.0, 4.0, 0.0]), mean([1.0, 4.0, 1.0]))
+    format!("M{tail}{}", segments.iter().map(command).collect::<String>())
 }
 
 /// A triangle that points from the middle of its `base` to its `tip`.

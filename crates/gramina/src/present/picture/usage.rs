@@ -1,7 +1,7 @@
-//! Measures how much each edge of an automaton is used, so that a picture can favour the commonest.
+//! Measures how much each state and edge of an automaton is used, so that a picture can favour the commonest.
 //!
 //! Where the training strings were counted, that is the measure. Otherwise it is how often a random
-//! walk is expected to take the edge: by the model's own probabilities or, in an acceptor, by
+//! walk is expected to come there: by the model's own probabilities or, in an acceptor, by
 //! choosing evenly among the edges.
 
 use crate::model::{DiagramEdge, DiagramState};
@@ -16,27 +16,42 @@ const MAX_WORK: usize = 50_000_000;
 const MIN_STEPS: usize = 3;
 const MAX_STEPS: usize = 200;
 
-/// For each state, the usage of each of its edges.
-pub(super) fn edge_usage(states: &[DiagramState<'_>]) -> Vec<Vec<f64>> {
-    counted_usage(states).unwrap_or_else(|| expected_usage(states))
+pub(crate) struct Usage {
+    /// Of each state.
+    pub visits: Vec<f64>,
+    /// For each state, that of each of its edges.
+    pub edges: Vec<Vec<f64>>,
+    /// Whether these are counts of training strings.
+    pub is_counted: bool,
 }
 
-/// `None` unless every edge has a count, and some count is positive.
-fn counted_usage(states: &[DiagramState<'_>]) -> Option<Vec<Vec<f64>>> {
-    let mut counts: Vec<Vec<f64>> = Vec::new();
-    for state in states {
-        counts.push(state.edges.iter().map(|edge| edge.count).collect::<Option<_>>()?);
+impl Usage {
+    pub(super) fn of(states: &[DiagramState<'_>]) -> Self {
+        Self::counted(states).unwrap_or_else(|| Self::expected(states))
     }
-    let any_taken = counts.iter().flatten().any(|&count| count > 0.0);
-    any_taken.then_some(counts)
-}
 
-fn expected_usage(states: &[DiagramState<'_>]) -> Vec<Vec<f64>> {
-    let mut usage = Vec::new();
-    for (state, visits) in states.iter().zip(expected_visits(states)) {
-        usage.push(state.edges.iter().map(|edge| visits * chance(state, edge)).collect());
+    /// `None` unless every edge has a count, and some count is positive.
+    fn counted(states: &[DiagramState<'_>]) -> Option<Self> {
+        let mut visits = Vec::new();
+        let mut edges: Vec<Vec<f64>> = Vec::new();
+        for state in states {
+            let counts: Vec<f64> =
+                state.edges.iter().map(|edge| edge.count).collect::<Option<_>>()?;
+            visits.push(state.visits.unwrap_or_else(|| counts.iter().sum()));
+            edges.push(counts);
+        }
+        let is_any_taken = edges.iter().flatten().any(|&count| count > 0.0);
+        is_any_taken.then_some(Self { visits, edges, is_counted: true })
     }
-    usage
+
+    fn expected(states: &[DiagramState<'_>]) -> Self {
+        let visits = expected_visits(states);
+        let mut edges = Vec::new();
+        for (state, visits) in states.iter().zip(&visits) {
+            edges.push(state.edges.iter().map(|edge| visits * chance(state, edge)).collect());
+        }
+        Self { visits, edges, is_counted: false }
+    }
 }
 
 /// How often a walk is expected to be in each state. Each round takes in walks one step longer.
@@ -57,13 +72,11 @@ fn expected_visits(states: &[DiagramState<'_>]) -> Vec<f64> {
 }
 
 /// The probability that a walk in `state` takes `edge` next.
-fn chance(state: &DiagramState<'_>, edge: &DiagramEdge<'_>) -> f64 {
+pub(super) fn chance(state: &DiagramState<'_>, edge: &DiagramEdge<'_>) -> f64 {
     match edge.probability {
         None => ACCEPTOR_GOES_ON / state.edges.len() as f64,
         // The probabilities of a decision process sum to 1 on each input.
         Some(probability) if state.output.is_some() => probability / state.edges.len() as f64,
-        Some(probability) if state.emissions.is_empty() => probability,
-        // An HMM that emits on its states gives the probability of a move if it has not ended.
-        Some(probability) => probability * (1.0 - state.end.unwrap_or(0.0)),
+        Some(probability) => probability,
     }
 }

@@ -29,15 +29,28 @@ pub fn finding(finding: &Finding<'_>) -> String {
         reason(finding)
     );
     if !finding.repair.is_empty() {
-        row += &format!("\t{}", finding.repair.iter().map(edit).collect::<Vec<_>>().join(", "));
+        row += &format!("\t{}", repair(finding));
     }
+    for line in raw_lines(finding) {
+        row += &format!("\n{line}");
+    }
+    row
+}
+
+/// The lines of a raw log around a finding, each after its number.
+pub(crate) fn raw_lines(finding: &Finding<'_>) -> Vec<String> {
+    let mut lines = Vec::new();
     for Line { number, text } in &finding.lines {
         for (index, line) in text.lines().take(MAX_TRACE_LINES).enumerate() {
             let number = if index == 0 { number.to_string() } else { String::new() };
-            row += &format!("\n{number:>9} | {}", printable(&line.replace('\t', "    ")));
+            lines.push(format!("{number:>9} | {}", printable(&line.replace('\t', "    "))));
         }
     }
-    row
+    lines
+}
+
+pub(crate) fn repair(finding: &Finding<'_>) -> String {
+    finding.repair.iter().map(edit).collect::<Vec<_>>().join(", ")
 }
 
 fn edit(Edit { deviation, position, symbol }: &Edit) -> String {
@@ -64,7 +77,12 @@ pub fn followed(Totals { events, cases, findings, open, crowded_out }: Totals) -
     text
 }
 
-fn least_likely(finding: &Finding<'_>) -> String {
+/// Why a training string was set aside.
+pub(crate) fn oddity(finding: &Finding<'_>) -> String {
+    if finding.symbol.is_some() { reason(finding) } else { least_likely(finding) }
+}
+
+pub(crate) fn least_likely(finding: &Finding<'_>) -> String {
     let position = finding.score.position;
     match &finding.event {
         Some(event) => format!("event {} is {}", position + 1, quoted(event)),
@@ -72,7 +90,7 @@ fn least_likely(finding: &Finding<'_>) -> String {
     }
 }
 
-fn reason(finding: &Finding<'_>) -> String {
+pub(crate) fn reason(finding: &Finding<'_>) -> String {
     let symbol = quoted(finding.symbol.as_deref().unwrap_or_default());
     let delay = finding.score.delay.map_or(String::new(), |Delay { seconds, usual_seconds }| {
         duration(seconds)
@@ -137,9 +155,13 @@ pub fn set_aside(model: &Model, strings: &[(Example<'_>, Finding<'_>)]) -> Strin
     let total: u64 = strings.iter().map(|(example, _)| u64::from(example.count)).sum();
     let mut rows = vec![super::header(["first at", "times", "why", "string"])];
     for (example, finding) in strings.iter().take(MAX_LISTED) {
-        let why = if finding.symbol.is_some() { reason(finding) } else { least_likely(finding) };
         let string = quoted(&model.spell(example.string));
-        rows.push(vec![example.place.to_string(), example.count.to_string(), why, string]);
+        rows.push(vec![
+            example.place.to_string(),
+            example.count.to_string(),
+            oddity(finding),
+            string,
+        ]);
     }
     let mut text = format!(
         "Set aside {} as anomalies:\n{}",

@@ -5,7 +5,7 @@ use super::{columns, header};
 use crate::apply::Confusion;
 use crate::display::{percent, printable};
 use crate::model::{Candidate, CrossValidation, Measure};
-use crate::{Class, Classes, Model};
+use crate::{Class, Model};
 
 /// Classes are lopsided if one has this many times the strings of another. Accuracy then says
 /// little of the smaller one.
@@ -24,10 +24,7 @@ pub(super) fn cross_validation(model: &Model) -> Vec<String> {
     let names: Vec<&str> = families.iter().map(|family| family.name.as_str()).collect();
     let mut lines = vec![format!("Chosen by cross-validation: {}", printable(&names.join("; ")))];
     match &model.training.cross_validation {
-        Some(validation) => {
-            lines.push(estimated_accuracy(validation));
-            lines.extend(lopsided_classes(&validation.into(), &model.classes));
-        }
+        Some(validation) => lines.push(estimated_accuracy(validation)),
         // A file of format 1 has only this figure.
         None => {
             lines.push(format!("Accuracy on the folds that chose it: {}", percent(whole.score)))
@@ -46,7 +43,9 @@ fn estimated_accuracy(&CrossValidation { accuracy, guessing, .. }: &CrossValidat
 }
 
 /// A table of the recall and the precision of each class, if the classes are lopsided.
-fn lopsided_classes(confusion: &Confusion, classes: &Classes) -> Option<String> {
+pub(super) fn lopsided_classes(model: &Model) -> Option<String> {
+    let confusion = Confusion::from(model.training.cross_validation.as_ref()?);
+    let classes = &model.classes;
     let all = 0..classes.names().len() as Class;
     let mut recalls: Vec<(Class, f64)> =
         all.filter_map(|class| Some((class, confusion.recall(class)?))).collect();

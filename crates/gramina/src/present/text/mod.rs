@@ -9,13 +9,15 @@ mod summary;
 mod transitions;
 
 pub use self::anomalies::{finding, flagged, followed, outliers, set_aside};
+pub(crate) use self::anomalies::{least_likely, oddity, raw_lines, reason, repair};
 pub use self::changes::change;
+pub(crate) use self::changes::{change_place, change_values};
 pub use self::learning::{
     alternatives, curve, describe_sample, lattice, learning_notes, mislabelled, steps,
 };
 pub(crate) use self::results::{GUESS, NO_TRANSITION, events};
 pub use self::results::{differences, evaluation, evaluation_notes, unknown_symbols};
-pub(crate) use self::summary::{SLOW_QUANTILE, candidates};
+pub(crate) use self::summary::{SLOW_QUANTILE, size, summary_without_classes};
 pub use self::summary::{details, overview, summary};
 pub use self::transitions::transition_table;
 use crate::apply::Estimate;

@@ -1,6 +1,6 @@
 //! What a model is, how it was learned, and how far to trust it, in a few lines.
 
-use super::classes::cross_validation;
+use super::classes::{cross_validation, lopsided_classes};
 use super::{columns, estimate, header, transition_table};
 use crate::Model;
 use crate::apply::Bottleneck;
@@ -25,19 +25,34 @@ pub(super) const LEAST_USEFUL_GAIN: f64 = 0.2;
 
 /// What a model is and how it was learned, in a few lines.
 pub fn summary(model: &Model) -> String {
-    let training = &model.training;
+    summary_with(model, lopsided_classes(model))
+}
+
+/// The same for a page that has a table of the classes already.
+pub(crate) fn summary_without_classes(model: &Model) -> String {
+    summary_with(model, None)
+}
+
+/// The kind of a model, and its size.
+pub(crate) fn size(model: &Model) -> String {
     let structure = model.automaton.structure();
     let size = structure.size();
-    let mut lines = Vec::from_iter(
-        training.regex.iter().map(|text| format!("Regular expression: {}", printable(text))),
-    );
-    lines.push(format!(
+    format!(
         "{} with {} and {} over {}",
         structure.title(),
         count(size.states, "state"),
         count(size.transitions, "transition"),
         count(size.symbols, "symbol")
-    ));
+    )
+}
+
+fn summary_with(model: &Model, classes: Option<String>) -> String {
+    let training = &model.training;
+    let structure = model.automaton.structure();
+    let mut lines = Vec::from_iter(
+        training.regex.iter().map(|text| format!("Regular expression: {}", printable(text))),
+    );
+    lines.push(size(model));
     if training.strings > 0 {
         lines.push(origin(training, if model.transducer().is_ok() { "pair" } else { "string" }));
     }
@@ -51,6 +66,7 @@ pub fn summary(model: &Model) -> String {
         lines.extend(estimated_accuracy(training, verdict));
     }
     lines.extend(cross_validation(model));
+    lines.extend(classes);
     lines.extend(training.rival.as_ref().map(also_tried));
     if let Some(queries) = &training.queries {
         lines.push(questions(&training.method, queries));
@@ -289,7 +305,7 @@ fn interaction(sent: &Interaction) -> Vec<String> {
 }
 
 /// What a learner tried, as rows under a header. `None` if it chose nothing.
-pub(crate) fn candidates(candidates: &[Candidate]) -> Option<Vec<Vec<String>>> {
+fn candidates(candidates: &[Candidate]) -> Option<Vec<Vec<String>>> {
     let mut rows = vec![header(["tried", "states", &candidates.first()?.measure.to_string()])];
     for Candidate { name, states, score, chosen, .. } in candidates {
         let mark = if *chosen { " (chosen)" } else { "" };

@@ -21,6 +21,7 @@ import language
 import machines
 import oracles
 import pautomac
+import pictures
 import priors
 import process
 import protocols
@@ -68,6 +69,7 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     "chromosomes": jobs.chromosomes,
     "classes": classes.classes,
     "logs": jobs.logs,
+    "pictures": pictures.pictures,
     "templates": raw_logs.templates,
     "mining": raw_logs.mining,
     "planted": raw_logs.planted,

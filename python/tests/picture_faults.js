@@ -20,9 +20,9 @@
     crossedLabels: labels.filter(isCrossed).length,
     deadEnds: all(".state").length - ending.size,
     edges: edges.length,
-    // Names that are broken over lines are joined again.
-    words: all(".label")
-      .map((label) => [...label.children].map((line) => line.textContent.trim()).join(" "))
-      .join(" "),
+    // Without the figures, and with a space at each end of a word, wherever the lines break.
+    words: ` ${all(".label text:not(.figure)")
+      .map((line) => line.textContent.replace(/ [<>]?[\d.]+%$|^and \d+ more$/, "").trim())
+      .join(" ")} `.replaceAll("\u00a0", " "),
   };
 };

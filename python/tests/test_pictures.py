@@ -43,7 +43,26 @@ def test_a_log_shows_its_common_activities_and_says_what_it_hides(draw, loans):
 def test_steps_in_a_fixed_order_are_no_diamond(draw):
     cases = [["a", "b", "c", "z"], ["a", "c", "b", "z"], ["b", "a", "c", "z"]] * 100
     _, faults = draw(gramina.learn(cases))
-    assert not re.search(r"in any order:( •\s\w){3}", faults["words"])
+    assert " z " in faults["words"] and not re.search(r"in any order:( • \w){3}", faults["words"])
+
+
+def test_a_chain_that_loses_many_cases_is_cut(draw):
+    steps = [f"s{step}" for step in range(12)]
+    cases = [[*steps[:n], f"quit{n}"] for n in range(1, 12) for _ in range(round(80 * 0.92**n))]
+    page, faults = draw(gramina.learn(cases + [steps] * 400, method="ppta"), 6)
+    shares = [text.split("%")[0] for text in page.locator(".figure").all_text_contents()]
+    assert " then s1 " in faults["words"] and min(map(float, shares)) > 70
+
+
+def test_diamonds_and_chains_keep_the_count_of_a_log(draw, loans):
+    page, _ = draw(gramina.learn(loans[1]))
+    for state in page.locator(".state").all():
+        name = state.get_attribute("data-state")
+        own = state.locator("title").text_content()
+        figures = page.locator(f".label[data-from='{name}'] .figure").all_text_contents()
+        total = sum(map(float, re.findall(r"([\d.]+)%", " ".join([own, *figures]))))
+        # A hidden share below 5% is not given.
+        assert 94 < total < 102
 
 
 def test_machines_and_acceptors_keep_their_labels_apart(draw, examples):

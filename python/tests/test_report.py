@@ -1,6 +1,8 @@
 """What reports say, in headless Chromium."""
 
 import subprocess
+import sys
+from pathlib import Path
 
 import gramina
 import pytest
@@ -62,7 +64,7 @@ def test_cards_and_durations(report, command, loans):
     assert [row[0] for row in rows(page, "#card")[:2]] == ["Submit", "Register"]
     assert "3,000" in label.text_content()
     page.click("#duration")
-    assert "mean 15.0 min" in label.text_content().replace("14.9", "15.0")
+    assert float(label.locator(".figure").text_content().split()[1]) == pytest.approx(15, abs=0.2)
 
     page.fill("#activity", "send off")
     page.press("#activity", "Enter")
@@ -88,6 +90,9 @@ def test_a_case_is_tried(report, command, examples):
     assert page.inner_text("#verdict").startswith("Fits")
     assert verdict(page, "Receive order, Check credit, Reject order").startswith("Fits")
     assert page.locator(".edge.on").count() == 3
+    assert verdict(
+        page, page.locator("#variants td button", has_text="×2").first.text_content()
+    ).startswith("Fits")
     assert "ends too early" in verdict(page, "Receive order Check credit")
     assert "unknown activity “Pick item”; the nearest is “Pick items”" in verdict(page, "Pick item")
     assert "unknown activity “Cancel order”" in verdict(page, "Receive order, Cancel order")
@@ -101,10 +106,8 @@ def test_the_counts_agree_or_say_why_not(report, command, loans):
     page, info = report(), gramina.load("m.json").info
     states = f"{info['states']} states"
     assert states in page.inner_text(".lead") and f"of {states}" in page.inner_text("#caption")
-    chosen = next(tried for tried in info["candidates"] if tried["chosen"])
-    assert chosen["states"] == info["states"] or f"the model has {states}" in page.inner_text(
-        "#about"
-    )
+    assert not any(it["chosen"] and it["states"] == info["states"] for it in info["candidates"])
+    assert f"That is why it has {states}" in page.inner_text("#about")
     assert "Lower perplexity is better" in page.inner_text("#about")
     page.press("#detail", "End")
     assert page.locator(".state").count() == info["states"]
@@ -239,3 +242,91 @@ def test_a_report_of_findings_is_only_html(command, examples):
     with pytest.raises(subprocess.CalledProcessError) as refusal:
         command("outliers", examples / "orders.csv", "-o", "findings.csv")
     assert refusal.value.returncode == 2
+
+
+def test_a_report_is_written_though_the_rows_are_not_read(command, examples, tmp_path):
+    command("learn", examples / "orders.csv", "-o", "m.json")
+    (tmp_path / "a.txt").write_text("Refund\n" * 3000)
+    program = Path(sys.executable).with_name("gramina")
+    arguments = [program, "detect", "m.json", "a.txt", "--format=lines", "-o", "report.html"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert "Flagged 3000 of 3000" in (tmp_path / "report.html").read_text()
+
+
+def test_a_report_of_several_files_names_no_folder(report, command, tmp_path):
+    (tmp_path / "a.txt").write_text("open read close\n" * 300)
+    (tmp_path / "b.txt").write_text("open read read close\n" * 100 + "close open\n")
+    command("outliers", tmp_path / "a.txt", tmp_path / "b.txt", "-o", "report.html")
+    assert rows(report(), "#findings")[0][0] == "b.txt, line 101"
+    assert tmp_path.name not in (tmp_path / "report.html").read_text()
+
+
+def test_long_cases_keep_a_report_small(tmp_path):
+    model = gramina.learn([["a", "b"] * n for n in range(1, 50)])
+    model.detect([["a", "b"] * 4000 + ["b"]] * 100, report=tmp_path / "report.html")
+    assert (tmp_path / "report.html").stat().st_size < 1e6
+
+
+@pytest.mark.parametrize("method", ["hmm", "markov", "mixture"])
+def test_other_kinds_light_an_outcome_or_have_no_picture(report, examples, tmp_path, method):
+    options = {"hmm": {"states": 6}, "markov": {}, "mixture": {"time_limit": 2}}[method]
+    gramina.learn(examples / "orders.csv", method=method, **options).save(tmp_path / "report.html")
+    page = report()
+    page.click("#endings td button")
+    assert "Cases that have it" in page.inner_text("#card")
+    assert (page.locator(".marked").count() > 0) == page.is_visible("#canvas")
+
+
+def test_copies_are_not_counted(report, loans, tmp_path):
+    cases = loans[1][:500]
+    gramina.learn(cases).save(tmp_path / "report.html")
+    once = rows(report(), "#endings")
+    with pytest.warns(UserWarning, match="copied"):
+        gramina.learn(cases * 3).save(tmp_path / "report.html")
+    assert rows(report(), "#endings") == once
+
+
+def test_a_report_is_the_same_on_any_number_of_threads(command, loans, tmp_path):
+    for threads in ("1", "2"):
+        command("learn", loans[0], "--threads", threads, "-o", f"{threads}.html")
+    assert (tmp_path / "1.html").read_text() == (tmp_path / "2.html").read_text()
+
+
+def test_a_case_without_an_outcome_is_listed_by_its_last_activity(report, tmp_path):
+    cases = [["a", "b", "c", end, "file"] for end in ["pay"] * 50 + ["refuse"] * 30]
+    gramina.learn(cases + [["a", "b", "file"]] * 19 + [["a", "file"]]).save(
+        tmp_path / "report.html"
+    )
+    names = [row[0] for row in rows(report(), "#endings")]
+    assert names == ["pay", "refuse", "file (as the last activity)"]
+
+
+def test_the_durations_of_a_few_cases_are_exact(report, tmp_path):
+    days = {"x": [1], "y": [1], "z": [1], "p": [1, 3], "q": [1, 28]}
+    events = [
+        {"case": case, "activity": ["fine", "pay"][at], "time": f"2024-01-{day:02}"}
+        for case, own in days.items()
+        for at, day in enumerate(own)
+    ]
+    gramina.learn(events).save(tmp_path / "report.html")
+    page = report()
+    assert [row[2] for row in rows(page, "#endings")] == ["0 s", "14.5 d"]
+    assert "Half of the cases take up to 0 s" in page.inner_text("#time")
+
+
+def test_right_to_left_names_keep_their_order(report, tmp_path):
+    gramina.learn([["בקשה", "אישור"]] * 10).save(tmp_path / "report.html")
+    first, last = (
+        report()
+        .locator("#variants td button")
+        .evaluate(
+            """({ firstChild: text }) => [0, text.length - 1].map((at) => {
+            const range = new Range();
+            range.setStart(text, at);
+            range.setEnd(text, at + 1);
+            return range.getBoundingClientRect().x;
+        })"""
+        )
+    )
+    assert first < last

@@ -162,7 +162,6 @@ def test_axe_finds_no_serious_fault(report, command, examples, job):
             faults = page.evaluate("axe.run().then(({ violations }) => violations)")
             serious = [it for it in faults if it["impact"] in ("serious", "critical")]
             assert [(it["id"], it["nodes"][0]["html"]) for it in serious] == []
-            page.evaluate(
-                """document.querySelector("[data-action*=card]")
-                    ?.dispatchEvent(new MouseEvent("click", { bubbles: true }))"""
-            )
+            if job not in ("classifier", "replay"):
+                page.locator("[data-action*=card]").first.dispatch_event("click")
+                assert page.is_visible("#card")

@@ -14,7 +14,7 @@ use crate::error::{DataError, notes, raise, warn};
 use crate::findings::fields;
 use crate::model::Model;
 use crate::options::{choice, parse};
-use crate::reports::{self, Source};
+use crate::reports::{Report, Source};
 use crate::strings::Strings;
 use crate::work::Effort;
 
@@ -72,20 +72,12 @@ pub fn outliers<'py>(
     report: Option<PathBuf>,
     effort: &Effort,
 ) -> PyResult<Vec<Bound<'py, PyDict>>> {
+    let report = Report::new(report)?;
     let mut search = OutlierSearch::new(split(symbols)?);
     let (summary, outliers) = effort.run(py, |control| {
         let summary = strings.read(control, |record| search.add(record))?;
         let outliers = search.finish(false_alarms, control)?;
-        reports::save(report.as_deref(), || {
-            let findings: Vec<_> = outliers.findings(false).collect();
-            let verdict = text::outliers(&outliers, findings.len());
-            report::of_findings(
-                outliers.model(),
-                &strings.input().short_name(),
-                &verdict,
-                &findings,
-            )
-        })?;
+        report.save(|| report::of_outliers(&outliers, &strings.input().short_name()))?;
         Ok((summary, outliers))
     })?;
     warn(py, notes(&summary))?;

@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 use crate::error::{notes, raise, warn};
 use crate::model::Model;
 use crate::options::parse;
-use crate::reports;
+use crate::reports::Report;
 use crate::strings::Strings;
 use crate::work::{POLL, duration, run};
 
@@ -115,6 +115,7 @@ pub fn diff(
     names: [String; 2],
     report: Option<PathBuf>,
 ) -> PyResult<Vec<String>> {
+    let report = Report::new(report)?;
     let mut remarks = Vec::new();
     let changes = run(py, |_| {
         let models = models.each_ref().map(|model| model.as_ref().map(|model| &model.get().0));
@@ -127,9 +128,7 @@ pub fn diff(
             Ok(behaviour)
         })?;
         let changes = sides[0].diff(&sides[1]);
-        reports::save(report.as_deref(), || {
-            report::of_changes(sides.each_ref(), [&names[0], &names[1]], &changes)
-        })?;
+        report.save(|| report::of_changes(sides.each_ref(), [&names[0], &names[1]], &changes))?;
         Ok(changes)
     })?;
     warn(py, remarks)?;

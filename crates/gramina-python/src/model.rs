@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use crate::error::{notes, raise, warn};
 use crate::findings::{Events, Expectations, Kept, events, fields};
 use crate::options::choice;
-use crate::reports::{self, Source, view};
+use crate::reports::{Report, Source, view};
 use crate::strings::Strings;
 use crate::work::{Effort, run};
 
@@ -222,6 +222,7 @@ impl Model {
         false_alarms: Option<f64>,
         report: Option<PathBuf>,
     ) -> PyResult<(Vec<Bound<'py, PyDict>>, Expectations)> {
+        let report = Report::new(report)?;
         let (py, model) = (this.py(), this.get());
         let detector = run(py, |_| Detector::new(&model.0, false_alarms))?;
         let mut kept = Vec::new();
@@ -233,7 +234,10 @@ impl Model {
             let pending = kept.into_par_iter().filter(|_| !control.is_stopped());
             let (findings, prefixes): (Vec<_>, _) =
                 pending.map(|string| string.examine(&model.0, &detector)).unzip();
-            reports::save(report.as_deref().filter(|_| !control.is_stopped()), || {
+            if control.is_stopped() {
+                return Ok((findings, prefixes));
+            }
+            report.save(|| {
                 let flagged = findings.iter().filter(|finding| finding.score.anomalous).count();
                 let verdict =
                     text::flagged(&model.0, &detector, flagged as u64, findings.len() as u64);
@@ -340,7 +344,8 @@ impl Model {
                 &self.0.compare(&other.0)?,
             )
         };
-        run(py, |_| reports::save(path.as_deref(), render))
+        let report = Report::new(path)?;
+        run(py, |_| report.save(render))
     }
 
     fn kl_bits(&self, py: Python<'_>, other: &Self) -> PyResult<f64> {

@@ -75,6 +75,7 @@ impl Detect {
         let output = Rows::start();
         let mut is_flagged = false;
         let mut reported = Vec::new();
+        let mut printed = Ok(());
         let print = |finding| {
             let row = if self.json {
                 json::finding(&finding).to_string()
@@ -84,7 +85,15 @@ impl Detect {
             is_flagged |= finding.score.anomalous;
             reported
                 .extend((self.report.is_wanted() && finding.score.anomalous).then_some(finding));
-            output.write(|out| writeln!(out, "{row}"))
+            let write = || output.write(|out| writeln!(out, "{row}"));
+            if !self.report.is_wanted() {
+                return write();
+            }
+            // The report needs every finding, even if the reader of the rows has left.
+            if printed.is_ok() {
+                printed = write();
+            }
+            Ok(())
         };
         let verdict = if self.follow {
             self.follow(&model, detector, print)
@@ -94,7 +103,7 @@ impl Detect {
         let printed = verdict.and_then(|verdict| {
             let name = self.reading.queries(&self.input, &model, false).short_name();
             self.report.write(|| report::of_findings(&model, &name, &verdict, &reported))?;
-            output.finish().map(|()| status(verdict))
+            printed.and_then(|()| output.finish()).map(|()| status(verdict))
         });
         checked(printed, self.check && is_flagged, "there are findings")
     }

@@ -49,14 +49,7 @@ impl Outliers {
         notes(&summary);
         let outliers = with_bar(control, |control| search.finish(self.false_alarms, control))?;
         self.report.write(|| {
-            let findings: Vec<_> = outliers.findings(false).collect();
-            let name = self.examples.input(None, None).short_name();
-            report::of_findings(
-                outliers.model(),
-                &name,
-                &text::outliers(&outliers, findings.len()),
-                &findings,
-            )
+            report::of_outliers(&outliers, &self.examples.input(None, None).short_name())
         })?;
         let mut output = Output::stdout();
         let mut flagged = 0;

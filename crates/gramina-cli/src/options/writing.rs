@@ -6,7 +6,7 @@ use clap::Args;
 use gramina::model::Kind;
 use gramina::present::View;
 use gramina::write::{Export, Output};
-use gramina::{Error, Model, Result};
+use gramina::{Model, Result};
 
 use crate::progress::is_interrupted;
 use crate::show::{note, print, status};
@@ -141,7 +141,7 @@ pub struct Picture {
 
 impl Picture {
     pub fn check(&self, inputs: &[&Path]) -> Result<()> {
-        check_only(Export::Svg, self.output.as_deref(), inputs)
+        self.output.iter().try_for_each(|path| Export::Svg.check_path(path, inputs.iter().copied()))
     }
 
     pub fn write(&self, draw: impl FnOnce() -> String) -> Result<()> {
@@ -164,23 +164,13 @@ impl Report {
     }
 
     pub fn check(&self, inputs: &[&Path]) -> Result<()> {
-        check_only(Export::Html, self.output.as_deref(), inputs)
+        self.output
+            .iter()
+            .try_for_each(|path| Export::Html.check_path(path, inputs.iter().copied()))
     }
 
     pub fn write(&self, render: impl FnOnce() -> Result<String>) -> Result<()> {
         let Some(path) = &self.output else { return Ok(()) };
         Output::save(path, &render()?)
     }
-}
-
-/// Checks the `output`, if there is one, of a command that writes only one `form`.
-fn check_only(form: Export, output: Option<&Path>, inputs: &[&Path]) -> Result<()> {
-    let Some(path) = output else { return Ok(()) };
-    if Export::for_path(path).ok() != Some(form) {
-        let name = form.to_string().to_uppercase();
-        return Err(Error::usage(format!(
-            "this command writes only {name}; end the file's name in .{form}"
-        )));
-    }
-    Output::check(path, inputs.iter().copied())
 }

@@ -107,7 +107,7 @@ impl Outliers {
     }
 
     /// The model of all the strings, by which they are scored.
-    pub fn model(&self) -> &Model {
+    pub(crate) fn model(&self) -> &Model {
         &self.model
     }
 

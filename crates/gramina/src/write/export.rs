@@ -64,6 +64,21 @@ impl Export {
         })
     }
 
+    /// For a job that writes only this form: fails if `path` names another, or as [`Output::check`] does.
+    pub fn check_path<'a>(
+        self,
+        path: &Path,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<()> {
+        if Self::for_path(path).ok() != Some(self) {
+            let form = self.to_string().to_uppercase();
+            return Err(Error::usage(format!(
+                "this is written only as {form}; end the file's name in .{self}"
+            )));
+        }
+        Output::check(path, inputs)
+    }
+
     /// The files that writing to `path` makes: an OpenFst file brings its symbol table.
     pub fn files(self, path: &Path) -> Vec<(PathBuf, Self)> {
         let mut files = vec![(path.to_owned(), self)];

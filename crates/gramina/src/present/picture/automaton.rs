@@ -3,7 +3,7 @@
 //! Users call each arrow an edge, though it may stand for several of the automaton's. Apart from
 //! [`MAX_EDGES`], the limits were chosen by eye.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chains::{Route, routes};
 use super::drawing::{Arrow, Direction, Drawing, Node, Shape};
@@ -21,8 +21,8 @@ use crate::{Error, Model, Result, Split};
 /// grows faster than their number.
 const MAX_EDGES: usize = 300;
 /// The same for the picture of everything that a report has besides.
-const MAX_REPORT_EDGES: usize = 600;
-/// Unless the user asks otherwise, a model with no more edges than this is drawn whole. A log's rare
+const MAX_REPORT_EDGES: usize = 400;
+/// Unless the user asks otherwise, a model with no more edges than this is drawn whole, though perhaps folded. A log's rare
 /// edges are noise, but those of an exact model are not.
 const MAX_WHOLE_EDGES: usize = 70;
 const MAX_WHOLE_LOG_EDGES: usize = 30;
@@ -47,7 +47,7 @@ pub(crate) fn write(model: &Model, max_edges: Option<usize>) -> Result<String> {
     Ok(overview.picture(overview.detail(max_edges)?).drawing.to_svg())
 }
 
-/// How much of an automaton a picture shows.
+/// How much of an automaton a picture shows. The greater shows more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Detail {
     /// So many of the best links, with chains and diamonds folded.
@@ -89,10 +89,10 @@ impl<'a> Overview<'a> {
             plain_flow.links.len() <= MAX_REPORT_EDGES && states.len() <= MAX_REPORT_EDGES + 1;
         // Characters and hidden states seldom stand for steps that run in parallel.
         let is_deterministic = model.automaton.table().is_some();
-        let has_diamonds =
+        let folds_diamonds =
             family == Family::Distribution && is_deterministic && model.split == Split::Words;
         let plain_flow = is_small.then_some(plain_flow);
-        let flow = Flow::new(&states, &usage, has_diamonds);
+        let flow = Flow::new(&states, &usage, folds_diamonds);
         let pin =
             |names: &&[String]| last_step(&path(model, &states, flow.start, names), names.len());
         let essentials = Essentials {
@@ -139,6 +139,7 @@ impl<'a> Overview<'a> {
     /// The most whole paths that take at most so many `edges`. If not even one fits, the start of it.
     pub fn within(&self, edges: usize) -> Detail {
         let Selection { links, path_ends, .. } = &self.selection;
+        // A further path hardly ever makes fewer routes, and the search ends on one that fits.
         let fitting = path_ends.partition_point(|&links| self.routes(links).len() <= edges);
         let whole_paths = path_ends[..fitting].last().copied().filter(|&links| links > 0);
         Detail::Best(whole_paths.unwrap_or(edges.min(links.len())))
@@ -197,14 +198,10 @@ impl<'a> Overview<'a> {
     /// The distinct symbols of `link`, the likeliest first.
     pub fn symbols_of(&self, link: &Link) -> Vec<&'a str> {
         let first_steps = link.edges.iter().filter(|((state, _), _)| *state == link.from);
-        let mut symbols = Vec::new();
-        for symbol in first_steps.chain(&link.edges).filter_map(|&(edge, _)| self.edge(edge).symbol)
-        {
-            if !symbols.contains(&symbol) {
-                symbols.push(symbol);
-            }
-        }
-        symbols
+        let symbols =
+            first_steps.chain(&link.edges).filter_map(|&(edge, _)| self.edge(edge).symbol);
+        let mut seen = FxHashSet::default();
+        symbols.filter(|&symbol| seen.insert(symbol)).collect()
     }
 
     /// Whether `symbol` is common, and `link` is where a picture must show it.

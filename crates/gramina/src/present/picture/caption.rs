@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::automaton::Overview;
 use super::chains::Route;
 use super::flow::{EdgeId, Family};
-use crate::display::{count, percent};
+use crate::display::{count, short_percent};
 use crate::model::DiagramEdge;
 
 /// The lines above a picture of these `routes` and `shown` states. There are none if it has all the model.
@@ -30,7 +30,10 @@ pub(super) fn of(overview: &Overview<'_>, shown: &[usize], routes: &[Route<'_>])
         count(whole.transitions, "transition")
     )];
     if states.len() > shown.len() {
-        lines.push(format!("States folded into edges: {} of those", states.len() - shown.len()));
+        lines.push(format!(
+            "Edges of several steps stand for {} of those states",
+            states.len() - shown.len()
+        ));
     }
     if transitions < drawable
         && (overview.usage.is_counted || overview.family == Family::Distribution)
@@ -40,7 +43,7 @@ pub(super) fn of(overview: &Overview<'_>, shown: &[usize], routes: &[Route<'_>])
         let all: f64 = overview.usage.edges.iter().flatten().sum();
         lines.push(format!(
             "The edges left out carry {} of all events",
-            percent((1.0 - drawn / all).max(0.0))
+            short_percent((1.0 - drawn / all).max(0.0))
         ));
     }
     let never_drawn = count(whole.transitions.saturating_sub(drawable), "transition");

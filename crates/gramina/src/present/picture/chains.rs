@@ -8,6 +8,8 @@ use super::flow::{EdgeId, Flow, Link};
 /// have come along it. Both were chosen by eye.
 const MIN_GOING_ON: f64 = 0.9;
 const MIN_COMING_ALONG: f64 = 0.75;
+/// Of those that take the first link of a chain, this share must take all of it.
+const MIN_GOING_THROUGH: f64 = 0.8;
 
 /// What one arrow stands for: links, of which each starts where the one before ends.
 pub(crate) struct Route<'a> {
@@ -66,13 +68,32 @@ pub(super) fn routes<'a>(
     for &first in links.iter().filter(|link| way_through(link.from).is_none()) {
         let chain: Vec<&Link> =
             std::iter::successors(Some(first), |link| way_through(link.to)).collect();
-        if chain.len() >= min_links {
-            routes.push(Route { links: chain });
-        } else {
-            routes.extend(chain.into_iter().map(|link| Route { links: vec![link] }));
+        for part in parts(&chain) {
+            if part.len() >= min_links {
+                routes.push(Route { links: part });
+            } else {
+                routes.extend(part.into_iter().map(|link| Route { links: vec![link] }));
+            }
         }
     }
     routes
+}
+
+/// `chain`, cut wherever its small losses would add up to too much.
+fn parts<'a>(chain: &[&'a Link]) -> Vec<Vec<&'a Link>> {
+    let mut parts: Vec<Vec<&Link>> = Vec::new();
+    let mut going_through = 0.0;
+    for &link in chain {
+        going_through *= link.chance;
+        match parts.last_mut().filter(|_| going_through >= MIN_GOING_THROUGH) {
+            Some(part) => part.push(link),
+            None => {
+                parts.push(vec![link]);
+                going_through = 1.0;
+            }
+        }
+    }
+    parts
 }
 
 /// Whether the state between two links does next to nothing but lead from one to the other.

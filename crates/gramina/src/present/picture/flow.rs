@@ -74,7 +74,7 @@ pub(crate) struct Link {
 pub(super) struct Flow {
     pub places: Vec<Place>,
     pub links: Vec<Link>,
-    /// The likeliest start: the first, on a tie.
+    /// The likeliest start.
     pub start: usize,
     /// How many strings make up the usage of a distribution.
     pub strings: f64,
@@ -92,9 +92,7 @@ impl Flow {
             links.extend(bundles(from, state, [&usage.edges[from], &edges[from]]));
         }
 
-        let initial = |state: &usize| states[*state].initial;
-        let start =
-            (0..states.len()).rev().max_by(|a, b| initial(a).total_cmp(&initial(b))).unwrap_or(0);
+        let start = likeliest_start(states);
         let ends = |id: usize| usage.visits[id] * states[id].end.unwrap_or(0.0);
         let strings: f64 = (0..states.len()).map(ends).sum();
         // What is left in a state that a diamond covers is a larger share of its remaining visits.
@@ -116,11 +114,20 @@ impl Flow {
             totals[link.from] += link.chance;
             places[link.from].exits += 1;
         }
+        // The chances of an acceptor or a machine are only weights so far.
         for link in &mut links {
             link.chance /= totals[link.from].max(f64::MIN_POSITIVE);
         }
         Self { places, links, start, strings }
     }
+}
+
+/// The first, on a tie.
+pub(crate) fn likeliest_start(states: &[DiagramState<'_>]) -> usize {
+    (0..states.len())
+        .rev()
+        .max_by(|&a, &b| states[a].initial.total_cmp(&states[b].initial))
+        .unwrap_or(0)
 }
 
 /// A link for each target of `state`, whose number is `from`. `whole` is the usage of its edges, and

@@ -73,9 +73,9 @@ pub(super) fn state_node(
         ));
     }
     if hidden.exits > 0 && overview.family != Family::Distribution {
-        lines.push(format!("{} hidden", hidden.exits));
+        lines.push(count(hidden.exits, "hidden exit"));
     } else if hidden.exits > 0 && hidden.share >= MIN_HIDDEN {
-        lines.push(format!("{} hidden", short_percent(hidden.share)));
+        lines.push(format!("hidden exits {}", short_percent(hidden.share)));
     }
 
     let fill = match class_name.and_then(|name| classes.class(name)) {
@@ -261,11 +261,11 @@ fn abridged(mut lines: Vec<String>, max_lines: usize) -> Vec<String> {
     lines
 }
 
-/// A name made visible, and cut short if it is long.
+/// A name made visible. A long one loses its middle, as names often differ only at their ends.
 pub(super) fn shortened(name: &str) -> String {
-    let name = printable(if name == " " { "␣" } else { name });
-    match name.char_indices().nth(MAX_NAME_CHARS) {
-        Some((cut, _)) => format!("{}…", &name[..cut]),
-        None => name.into_owned(),
+    let mut chars: Vec<char> = printable(if name == " " { "␣" } else { name }).chars().collect();
+    if chars.len() > MAX_NAME_CHARS {
+        chars.splice(MAX_NAME_CHARS / 2..chars.len() - MAX_NAME_CHARS / 2, ['…']);
     }
+    chars.into_iter().collect()
 }

@@ -20,7 +20,7 @@ pub(super) fn of(overview: &Overview<'_>, nodes: &[Node], routes: &[Route<'_>]) 
     if nodes.iter().any(|node| node.has_hidden_exits) {
         keys.push(Key {
             icon: Icon::Hidden,
-            text: "A state with exits that are hidden: not drawn here",
+            text: "A state with exits that are hidden. Those also add to the counts of the states that they lead to",
         });
     }
     if !routes.is_empty() {
@@ -37,7 +37,7 @@ fn arrow_text(overview: &Overview<'_>) -> &'static str {
     let mut edges = overview.states.iter().flat_map(|state| &state.edges);
     match overview.family {
         Family::Distribution if overview.shows_counts() => {
-            "A step, with its share of the visits to the state that it leaves, and how often it was taken. Heavier is commoner"
+            "A step, with its share of the visits to the state that it leaves, and how often it was taken"
         }
         Family::Distribution => {
             "A step. Each percentage is a share of the visits to its state. Heavier is commoner"

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::chains::Route;
 use super::flow::EdgeId;
@@ -18,7 +18,18 @@ impl Times {
         let timing = model.training.timing.as_ref()?;
         let steps = timing
             .pooled(|step| &step.durations, |step: &TimedStep| [Some((step.wait, step.symbol))]);
-        let own_waits: FxHashSet<Wait> = steps.keys().map(|&(wait, _)| wait).collect();
+        let mut sequels = FxHashMap::<Wait, Vec<(Symbol, &Durations)>>::default();
+        for (&(wait, symbol), durations) in &steps {
+            sequels.entry(wait).or_default().push((symbol, durations));
+        }
+        let by_symbol = |waits: Vec<Wait>| {
+            let mut pools = FxHashMap::<Symbol, Durations>::default();
+            for &(symbol, durations) in waits.iter().filter_map(|wait| sequels.get(wait)).flatten()
+            {
+                pools.entry(symbol).or_default().merge(durations);
+            }
+            pools
+        };
         let mut ways_in = vec![BTreeSet::<Symbol>::new(); states.len()];
         for edge in states.iter().flat_map(|state| &state.edges) {
             ways_in[edge.target].insert(model.alphabet.symbol(edge.symbol?));
@@ -27,17 +38,14 @@ impl Times {
         for (id, state) in states.iter().enumerate() {
             let waits = ways_in[id].iter().map(|&after| Wait { after, state: Some(id as StateId) });
             let (own, rare): (Vec<Wait>, Vec<Wait>) =
-                waits.partition(|wait| own_waits.contains(wait));
+                waits.partition(|wait| sequels.contains_key(wait));
+            let mut own = by_symbol(own);
             // A rare wait is pooled over all states, so it would swamp the state's own.
-            let rare: Vec<Wait> = rare.into_iter().map(Wait::in_any_state).collect();
+            let mut rare = by_symbol(rare.into_iter().map(Wait::in_any_state).collect());
             for (place, edge) in state.edges.iter().enumerate() {
                 let symbol = model.alphabet.symbol(edge.symbol?);
-                let pool = |waits: &[Wait]| {
-                    Durations::pool(waits.iter().filter_map(|&wait| steps.get(&(wait, symbol))))
-                };
-                times.extend(
-                    pool(&own).or_else(|| pool(&rare)).map(|durations| ((id, place), durations)),
-                );
+                let durations = own.remove(&symbol).or_else(|| rare.remove(&symbol));
+                times.extend(durations.map(|durations| ((id, place), durations)));
             }
         }
         Some(Self(times))

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::cases::{Cases, Variant, ranked};
 use super::page::Page;
-use super::section::{Action, Cell, Mark, Section};
+use super::section::{Action, Cell, Section};
+use super::stage::Stage;
 use crate::display::{short_percent, thousands};
 use crate::model::TimedStep;
 use crate::{Durations, Symbol};
@@ -25,6 +26,7 @@ struct Activity {
 }
 
 pub(super) struct Activities<'a> {
+    stage: &'a Stage<'a>,
     cases: &'a Cases<'a>,
     /// The commonest first.
     order: Vec<Symbol>,
@@ -34,7 +36,7 @@ pub(super) struct Activities<'a> {
 }
 
 impl<'a> Activities<'a> {
-    pub fn of(cases: &'a Cases<'a>) -> Self {
+    pub fn of(stage: &'a Stage<'a>, cases: &'a Cases<'a>) -> Self {
         let mut events = BTreeMap::<Symbol, f64>::new();
         for variant in &cases.variants {
             for &symbol in
@@ -66,13 +68,13 @@ impl<'a> Activities<'a> {
             .timing
             .as_ref()
             .map(|timing| timing.pooled(|step| &step.durations, pair));
-        Self { cases, order, all, waits: waits.unwrap_or_default() }
+        Self { stage, cases, order, all, waits: waits.unwrap_or_default() }
     }
 
     /// Points out an activity wherever it is drawn, and opens its card.
     pub fn action(&self, symbol: Symbol) -> Action {
         let card = self.all.contains_key(&symbol).then(|| card_id(symbol));
-        Action { card, marks: vec![Mark { from: None, symbol: Some(symbol) }], ..Action::default() }
+        Action { card, ..self.stage.action(self.stage.mark_anywhere(symbol)) }
     }
 
     /// Gives `page` the cards, and the means to search for them.

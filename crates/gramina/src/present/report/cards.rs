@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::cases::Cases;
-use super::log::in_runs;
-use super::section::{Action, Cell, Mark, Section};
+use super::section::{Action, Cell, Mark, Section, in_runs};
 use crate::display::{duration, short_percent, thousands};
 use crate::model::TimedStep;
 use crate::present::picture::{EdgeId, Family, Overview, Picture, Route};
@@ -179,7 +178,7 @@ impl<'a> Cards<'a> {
     /// A row for each step of `route`. A step of a diamond has an edge for each order.
     fn steps(&self, route: &Route<'_>) -> Vec<[Cell; 4]> {
         let mut rows = Vec::new();
-        for link in &route.links {
+        for link in route.links.iter().take(MAX_STATE_ROWS) {
             let mut steps: Vec<(String, Vec<EdgeId>, f64)> = Vec::new();
             for &(edge, share) in
                 link.edges.iter().take(if link.length > 1 { usize::MAX } else { MAX_STATE_ROWS })

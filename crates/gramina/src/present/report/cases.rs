@@ -7,10 +7,12 @@ use super::section::{Cell, Section};
 use crate::apply::draw_unsmoothed;
 use crate::data::durations::between;
 use crate::display::{short_percent, thousands};
-use crate::{Durations, Model, Result, Sample, Split, Symbol};
+use crate::{Model, Result, Sample, Split, Symbol};
 
 /// The events to draw from a model. A round number that makes a share good to about one in a hundred.
 const DRAWN_EVENTS: usize = 500_000;
+/// The most endings that a card lists. It keeps the page small.
+const MAX_ENDINGS: usize = 10;
 
 /// A distinct order of activities.
 pub(super) struct Variant {
@@ -64,7 +66,7 @@ impl<'a> Cases<'a> {
         let whole = counts.values().sum();
         let row =
             |(ending, count)| [Cell::text(self.endings.name(ending)), self.cell(count, whole)];
-        section.table(&[header, "Cases"], ranked(counts).into_iter().map(row));
+        section.table(&[header, "Cases"], ranked(counts).into_iter().take(MAX_ENDINGS).map(row));
     }
 }
 
@@ -75,13 +77,17 @@ pub(super) fn ranked<K: Copy>(counts: &BTreeMap<K, f64>) -> Vec<(K, f64)> {
     entries
 }
 
-/// How long the cases of these `variants` take, if any were timed.
-pub(super) fn durations<'a>(variants: impl IntoIterator<Item = &'a Variant>) -> Option<Durations> {
-    let mut all = Durations::default();
-    for &seconds in variants.into_iter().flat_map(|variant| &variant.seconds) {
-        all.add(seconds);
-    }
-    (all.count() > 0.0 && all.most() > 0.0).then_some(all)
+/// The seconds that this `share` of the cases of these `variants` take at most, if any were timed.
+pub(super) fn quantile<'a>(
+    variants: impl IntoIterator<Item = &'a Variant>,
+    share: f64,
+) -> Option<f64> {
+    let mut seconds: Vec<f64> =
+        variants.into_iter().flat_map(|variant| &variant.seconds).copied().collect();
+    seconds.sort_by(f64::total_cmp);
+    let place = share * seconds.len().checked_sub(1)? as f64;
+    let [below, above] = [place.floor(), place.ceil()].map(|place| seconds[place as usize]);
+    Some(below + place.fract() * (above - below))
 }
 
 /// The variants that learning has counted.
@@ -93,12 +99,13 @@ fn counted(model: &Model, sample: &Sample) -> Vec<Variant> {
     for example in originals.examples() {
         by_string.entry(example.string).or_default().0 += f64::from(example.count);
     }
-    for case in sample.timed_cases(has_copies).iter().filter(|case| case.is_cut == [false; 2]) {
-        if let (Some((_, seconds)), [first, .., last]) =
-            (by_string.get_mut(case.string), &case.times.events[..])
-        {
-            seconds.push(between(*first, *last));
-        }
+    let timed =
+        if model.training.timing.is_some() { sample.timed_cases(has_copies) } else { Vec::new() };
+    for case in timed.iter().filter(|case| case.is_cut == [false; 2]) {
+        let times = &case.times.events;
+        by_string
+            .entry(case.string)
+            .and_modify(|(_, seconds)| seconds.push(between(times[0], times[times.len() - 1])));
     }
     let own = sample.alphabet().numbered_in(&model.alphabet);
     let variant = |(string, (count, seconds)): (&[Symbol], _)| Variant {

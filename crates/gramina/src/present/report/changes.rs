@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::about;
 use super::page::Page;
-use super::scene::Stage;
-use super::section::{Action, Cell, Mark, Section};
+use super::section::{Action, Cell, Mark, Section, in_runs};
+use super::stage::Stage;
 use crate::apply::{Behaviour, Change, Source, Trend};
 use crate::display::{count, number};
 use crate::learn::{Learner, PdfaLearner};
@@ -49,18 +48,11 @@ pub(super) fn add_to(
     let pinned: Vec<&[String]> = listed.iter().map(up_to_change).collect();
     let stages = [Stage::new(0, models[0], &pinned)?, Stage::new(1, models[1], &pinned)?];
     for (stage, name) in stages.iter().zip(names) {
-        let (mut scene, cards) = stage.scene(None, None)?;
-        scene.name = name.into();
-        scene.marks = listed.iter().filter_map(|change| mark(stage, change)).collect();
-        page.add_scene((scene, cards));
-        page.background.push(
-            about::of_model(
-                &format!("about-{}", stage.index),
-                &format!("About the model of {name}"),
-                stage.model,
-            )
-            .folded(),
-        );
+        page.add_side(
+            stage,
+            name,
+            listed.iter().filter_map(|change| mark(stage, change)).collect(),
+        )?;
     }
     page.data.opening = 1;
     if listed.iter().any(|change| change.example_id.is_some()) {
@@ -71,11 +63,7 @@ pub(super) fn add_to(
         // What has gone can only be seen on the earlier side.
         let stage = &stages[usize::from(!matches!(change.trend, Trend::Gone | Trend::Rarer))];
         let card = card(format!("change-{place}"), change);
-        let action = Action {
-            card: Some(card.id.clone()),
-            marks: Vec::from_iter(mark(stage, change)),
-            ..stage.action()
-        };
+        let action = Action { card: Some(card.id.clone()), ..stage.action(mark(stage, change)) };
         rows.push([
             Cell::text(&subject(change)).with_action(&action),
             Cell::number(change.trend),
@@ -103,12 +91,15 @@ fn card(id: String, change: &Change) -> Section {
     let measure =
         if change.quantile.is_some() { "The wait for it" } else { "Its probability there" };
     card.text(&format!("It is {}. {measure}: {}.", change.trend, text::change_values(change)));
+    if change.quantile.is_some() {
+        card.note("A wait is compared where its change is surest. If that is far from the median, only some cases have changed.");
+    }
     card.text(&format!(
         "The evidence is {} bits. More is surer, and every listed change has enough.",
         number(change.weight)
     ));
     let id = change.example_id.as_ref().map_or("a drawn case".into(), String::clone);
-    card.note(&format!("As in {id}: {}", super::log::in_runs(&change.example)));
+    card.note(&format!("As in {id}, up to there: {}", in_runs(up_to_change(change))));
     card
 }
 
@@ -129,7 +120,7 @@ fn mark(stage: &Stage<'_>, change: &Change) -> Option<Mark> {
         return stage.mark(&change.after, change.symbol.as_ref());
     }
     if change.after.is_empty() || !overview.is_deterministic() {
-        return Some(Mark { from: None, symbol });
+        return stage.mark_anywhere(symbol?);
     }
     let after = || change.after.iter().map(String::as_str);
     let mut from: Vec<usize> = (0..overview.states.len())

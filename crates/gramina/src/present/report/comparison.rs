@@ -1,14 +1,13 @@
 //! The report of how two models differ.
 
-use super::log::in_runs;
+use super::changes;
 use super::page::Page;
-use super::scene::Stage;
-use super::section::{Action, Cell, Section};
-use super::{about, changes};
+use super::section::{Action, Cell, Section, in_order};
+use super::stage::Stage;
 use crate::apply::{Behaviour, Comparison, Difference, Estimate, OutputDifference};
 use crate::display::count;
 use crate::present::text::{self, GUESS, NO_TRANSITION};
-use crate::{Model, Result};
+use crate::{EMPTY_STRING, Model, Result, Split};
 
 /// The most differences that are listed. A round number that keeps the page small.
 const MAX_DIFFERENCES: usize = 200;
@@ -42,24 +41,23 @@ pub fn of_comparison(
     let pinned: Vec<&[String]> = witnesses.iter().map(|&(string, _)| string).collect();
     let stages = [Stage::new(0, models[0], &pinned)?, Stage::new(1, models[1], &pinned)?];
     for (stage, name) in stages.iter().zip(names) {
-        let (mut scene, cards) = stage.scene(None, None)?;
-        scene.name = name.into();
-        scene.marks = pinned.iter().flat_map(|string| action(stage, string).marks).collect();
-        page.add_scene((scene, cards));
-        page.background.push(
-            about::of_model(
-                &format!("about-{}", stage.index),
-                &format!("About {name}"),
-                stage.model,
-            )
-            .folded(),
-        );
+        page.add_side(
+            stage,
+            name,
+            pinned.iter().flat_map(|string| action(stage, string).marks).collect(),
+        )?;
     }
     if !witnesses.is_empty() {
+        let are_chars = models.iter().all(|model| model.split == Split::Chars);
+        let spell = |string: &[String]| match string {
+            [] => EMPTY_STRING.into(),
+            _ if are_chars => string.concat(),
+            _ => in_order(string),
+        };
         let row = |(string, answers): &Witness<'_>| {
             let [first, second] = [0, 1]
                 .map(|side| Cell::text(&answers[side]).with_action(&action(&stages[side], string)));
-            [Cell::text(&in_runs(string)), first, second]
+            [Cell::text(&spell(string)), first, second]
         };
         let mut section = Section::new("differences", "Where they differ");
         section.table(&["Shortest string", names[0], names[1]], witnesses.iter().map(row));
@@ -83,7 +81,7 @@ fn action(stage: &Stage<'_>, string: &[String]) -> Action {
         Some((last, before)) => stage.mark(before, Some(last)),
         None => stage.mark(string, None),
     };
-    Action { path: stage.path(string), marks: Vec::from_iter(mark), ..stage.action() }
+    Action { path: stage.path(string), ..stage.action(mark) }
 }
 
 fn of_divergence(

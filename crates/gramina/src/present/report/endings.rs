@@ -1,7 +1,7 @@
 //! Finds how the cases of a log end.
 //!
 //! The last event is often mere paperwork. So *outcomes* are sought first: activities that come late in a case,
-//! exclude one another, and between them cover most cases. The limits are rules of thumb.
+//! exclude one another, and between them cover most cases. A case without one ends with its last activity. The limits are rules of thumb.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +13,10 @@ const MIN_LATENESS: f64 = 0.7;
 /// The least and the greatest share of the cases that have one.
 const MIN_SHARE: f64 = 0.002;
 const MAX_SHARE: f64 = 0.95;
+/// Fewer cases than this exclude others by mere chance.
+const MIN_CASES: f64 = 5.0;
+/// The share that the outcomes besides the commonest must have between them.
+const MIN_MINORITY: f64 = 0.05;
 /// Two activities exclude each other, or go together, if all but this share of their cases agree.
 const TOLERANCE: f64 = 0.02;
 /// The share of the cases that outcomes must cover.
@@ -22,7 +26,6 @@ const MIN_COVERAGE: f64 = 0.5;
 const MAX_CANDIDATES: usize = 50;
 
 pub(super) struct Endings {
-    /// If there are none, a case's ending is its last activity.
     outcomes: Vec<Symbol>,
     /// Of each symbol. An outcome's has the activities that always go with it.
     names: Vec<String>,
@@ -45,12 +48,19 @@ impl Endings {
             set.iter().map(|&at| of(&overlaps.candidates[at])).sum::<f64>()
         };
         let sets = (0..overlaps.candidates.len()).rev().map(|first| overlaps.exclusive_set(first));
-        let covering =
-            sets.filter(|set| set.len() > 1 && sum(set, |it| it.cases) >= MIN_COVERAGE * total);
+        let is_telling = |set: &Vec<usize>| {
+            let cases = sum(set, |it| it.cases);
+            let commonest = set.iter().map(|&at| overlaps.candidates[at].cases).fold(0.0, f64::max);
+            cases >= MIN_COVERAGE * total && cases - commonest >= MIN_MINORITY * total
+        };
+        let covering = sets.filter(is_telling);
         let best =
             covering.max_by(|a, b| sum(a, |it| it.lateness).total_cmp(&sum(b, |it| it.lateness)));
 
-        let mut names: Vec<String> = alphabet.names().map(String::from).collect();
+        let plain = |name: &str| {
+            if best.is_some() { format!("{name} (as the last activity)") } else { name.into() }
+        };
+        let mut names: Vec<String> = alphabet.names().map(plain).collect();
         let mut outcomes = Vec::new();
         for at in best.unwrap_or_default() {
             let symbol = overlaps.candidates[at].symbol;
@@ -66,18 +76,15 @@ impl Endings {
         !self.outcomes.is_empty()
     }
 
-    /// The last outcome of a case, or its last activity. `None` if it has none.
+    /// The last outcome of a case, or else its last activity. `None` if it is empty.
     pub fn of_case(&self, string: &[Symbol]) -> Option<Symbol> {
-        string
-            .iter()
-            .rev()
-            .copied()
-            .find(|symbol| !self.has_outcomes() || self.outcomes.contains(symbol))
+        string.iter().rev().find(|symbol| self.outcomes.contains(symbol)).or(string.last()).copied()
     }
 
     pub fn name(&self, ending: Option<Symbol>) -> &str {
-        let none = if self.has_outcomes() { "(none of these)" } else { "(no activity)" };
-        ending.and_then(|symbol| self.names.get(symbol as usize)).map_or(none, String::as_str)
+        ending
+            .and_then(|symbol| self.names.get(symbol as usize))
+            .map_or("(no activity)", String::as_str)
     }
 }
 
@@ -101,6 +108,7 @@ fn candidates(alphabet: &Alphabet, variants: &[Variant], total: f64) -> Vec<Cand
         (MIN_SHARE..MAX_SHARE).contains(&(it.cases / total))
             && it.lateness >= MIN_LATENESS * it.cases
     });
+    all.retain(|it| it.cases >= MIN_CASES);
     all.sort_by(|a, b| b.cases.total_cmp(&a.cases));
     all.truncate(MAX_CANDIDATES);
     all

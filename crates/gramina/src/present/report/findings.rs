@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::about;
 use super::page::Page;
-use super::scene::Stage;
+use super::scene::Scene;
 use super::section::{Action, Cell, Mark, Section};
+use super::stage::Stage;
 use crate::apply::Finding;
-use crate::display::{count, number, quoted, thousands};
+use crate::display::{base_name, count, number, quoted, thousands};
+use crate::learn::Outliers;
 use crate::model::Reason;
 use crate::present::text;
 use crate::{Model, Result};
@@ -48,7 +50,7 @@ pub fn of_findings(
 
     let mut page = Page::new(&format!("Findings in {name}"), &[verdict, CONTENTS]);
     page.contents = CONTENTS;
-    let (mut scene, cards) = stage.scene(None, None)?;
+    let (mut scene, cards) = Scene::of(&stage, None, None)?;
     scene.marks = listing.marks(0..listing.findings.len());
     page.add_scene((scene, cards));
     page.cards.extend(listing.carded.iter().map(|&index| listing.card(index)));
@@ -58,6 +60,12 @@ pub fn of_findings(
     }
     page.background.push(about::of_model("about", "About the model", model).folded());
     Ok(page.to_string())
+}
+
+/// The report of the `outliers` of the input called `name`.
+pub fn of_outliers(outliers: &Outliers, name: &str) -> Result<String> {
+    let findings: Vec<_> = outliers.findings(false).collect();
+    of_findings(outliers.model(), name, &text::outliers(outliers, findings.len()), &findings)
 }
 
 /// What is wrong, in words, and the places of the findings that have it.
@@ -154,7 +162,7 @@ impl Listing<'_> {
                 .note(&format!("These are the {MAX_FAULTS} commonest of {} faults.", faults.len()));
         }
         if self.stage.overview.is_some() {
-            section.note("Red on the picture is where cases go wrong. Pick a fault or a case to see it alone.");
+            section.note("Red on the picture is where cases go wrong. Pick a fault or a case to see it alone. The figures there are those of the cases that the model was learned from.");
         }
         page.answers.push(section);
     }
@@ -194,7 +202,7 @@ impl Listing<'_> {
         let position = finding.score.position;
         let mut card = Section::new(format!("finding-{index}"), &name(finding));
         card.text(&format!("Why: {}; {}.", text::reason(finding), text::least_likely(finding)));
-        if !finding.expected.is_empty() {
+        if !finding.expected.is_empty() && finding.score.delay.is_none() {
             card.text(&format!(
                 "Expected there, with the probabilities: {}.",
                 text::events(&finding.expected)
@@ -223,8 +231,11 @@ impl Listing<'_> {
     }
 }
 
+/// Where there are several files, a string without an id has its file and its line as one.
 fn name(finding: &Finding<'_>) -> String {
-    finding.id.clone().unwrap_or_else(|| format!("line {}", finding.line))
+    let Some(id) = &finding.id else { return format!("line {}", finding.line) };
+    id.rsplit_once(", line ")
+        .map_or(id.clone(), |(file, line)| format!("{}, line {line}", base_name(file)))
 }
 
 /// Says how many are `listed`, unless that is `all`.

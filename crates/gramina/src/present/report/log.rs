@@ -3,19 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::activities::Activities;
-use super::cases::{Cases, Variant, durations};
+use super::cases::{Cases, Variant, quantile};
 use super::page::Page;
-use super::scene::Stage;
-use super::section::{Action, Cell, Mark, Section};
+use super::section::{Action, Cell, Mark, Section, in_order, in_runs};
+use super::stage::Stage;
 use crate::apply::Bottleneck;
 use crate::display::{count, duration, short_percent, thousands};
+use crate::model::Training;
 use crate::present::text::{self, SLOW_QUANTILE};
 use crate::{Result, Sample, Symbol};
 
 /// The most rows in a table. A round number that keeps the page small.
 const MAX_ROWS: usize = 50;
-/// The most runs of one activity that are named in a case.
-const MAX_RUNS: usize = 40;
 /// An order of activities that fewer cases have is no variant, but one case's own story.
 const MIN_VARIANT_CASES: f64 = 2.0;
 
@@ -48,12 +47,7 @@ impl Log<'_> {
             |ending| endings.name(ending),
         );
         if endings.has_outcomes() {
-            section.note("Outcomes are late activities that exclude one another.");
-        }
-        if self.stage.model.training.cut_off > 0 {
-            let cut_off = count(self.stage.model.training.cut_off, "case");
-            section
-                .note(&format!("Not counted: {cut_off} that the log's start or end has cut off."));
+            section.note("Outcomes are late activities that exclude one another. Pick one to see it in the picture.");
         }
         if self.cases.is_drawn {
             section.note("These shares are estimated from the model. A report written by `learn` counts the log itself.");
@@ -94,7 +88,7 @@ impl Log<'_> {
             [
                 title,
                 self.cases.cell(count, self.cases.total),
-                Cell::duration(durations(variants).map(|all| all.median())),
+                Cell::duration(quantile(variants, 0.5)),
             ]
         };
         section
@@ -104,30 +98,37 @@ impl Log<'_> {
     fn time(&self) -> Option<Section> {
         let bottlenecks = self.stage.model.bottlenecks();
         let mut section = Section::new("time", "Where the time goes");
-        if let Some(all) = durations(&self.cases.variants) {
-            let [median, slow] = [all.median(), all.quantile(SLOW_QUANTILE)].map(duration);
+        if let [Some(median), Some(slow)] =
+            [0.5, SLOW_QUANTILE].map(|share| quantile(&self.cases.variants, share).map(duration))
+        {
             section
                 .text(&format!("Half of the cases take up to {median}, and 1 in 20 over {slow}."));
         }
         let row = |Bottleneck { after, symbol, states, durations, share }: &Bottleneck<'_>| {
-            let from =
-                (!states.is_empty()).then(|| states.iter().map(|&state| state as usize).collect());
-            let marks = vec![Mark { from, symbol: Some(self.stage.model.alphabet.symbol(symbol)) }];
-            let step = if after == symbol {
-                format!("{after} → again")
-            } else {
-                format!("{after} → {symbol}")
-            };
+            let mut mark = self.stage.mark_anywhere(self.stage.model.alphabet.symbol(symbol));
+            if let Some(mark) = mark.as_mut().filter(|_| !states.is_empty()) {
+                mark.from = Some(states.iter().map(|&state| state as usize).collect());
+            }
+            let step = in_order(&[*after, if after == symbol { "again" } else { symbol }]);
+            let [median, mean] =
+                [durations.median(), durations.mean()].map(Some).map(Cell::duration);
             [
-                Cell::text(&step).with_action(&Action { marks, ..Action::default() }),
+                Cell::text(&step).with_action(&self.stage.action(mark)),
                 Cell::share(*share),
-                Cell::duration(Some(durations.median())),
+                median,
+                mean,
             ]
         };
         section.table(
-            &["Wait between two events", "Of all time", "Median wait"],
+            &["Wait from one event to the next", "Of all time", "Median", "Mean"],
             bottlenecks.iter().take(MAX_ROWS).map(row),
         );
+        let listed = if bottlenecks.len() > MAX_ROWS {
+            format!(" Listed: the {MAX_ROWS} weightiest of {}.", bottlenecks.len())
+        } else {
+            String::new()
+        };
+        section.note(&format!("The median of a wait is approximate.{listed}"));
         (!bottlenecks.is_empty()).then_some(section)
     }
 
@@ -152,7 +153,7 @@ impl Log<'_> {
             common.len()
         ));
         let row = |&variant: &&Variant| {
-            let median = durations([variant]).map(|all| all.median());
+            let median = quantile([variant], 0.5);
             [
                 self.case(&variant.string, Vec::new()),
                 self.cases.cell(variant.count, self.cases.total),
@@ -169,7 +170,7 @@ impl Log<'_> {
         let total: u64 = odd.iter().map(|(example, _)| u64::from(example.count)).sum();
         let mut section =
             Section::new("set-aside", &format!("Set aside as odd: {}", count(total, "case")));
-        section.note("They stand far apart from the rest, so `detect` flags their like. `outliers` gives their ids.");
+        section.note("They stand far apart from the rest, so `detect` flags their like. Run it on this log for their ids.");
         let mut rows = Vec::new();
         for (example, finding) in odd.iter().take(MAX_ROWS) {
             let before = model.alphabet.names_of(&example.string[..finding.score.position]);
@@ -195,15 +196,17 @@ impl Log<'_> {
     }
 }
 
-/// The activities of a case in order, with those that repeat counted.
-pub(super) fn in_runs(names: &[String]) -> String {
-    let spell = |run: &[String]| {
-        if run.len() > 1 { format!("{} ×{}", run[0], run.len()) } else { run[0].clone() }
-    };
-    let mut runs: Vec<String> =
-        names.chunk_by(|a, b| a == b).take(MAX_RUNS + 1).map(spell).collect();
-    if let Some(last) = runs.get_mut(MAX_RUNS) {
-        *last = "…".into();
+/// How many cases a model was learned from, and which of those no share counts.
+pub(super) fn case_counts(&Training { strings, cut_off, copies, .. }: &Training) -> Option<String> {
+    let mut text = format!("Cases: {}.", thousands(strings as f64));
+    if cut_off > 0 {
+        text += &format!(
+            " The log's start or end seems to cut off {} of them, so only their waits are counted.",
+            thousands(cut_off as f64)
+        );
     }
-    if runs.is_empty() { crate::EMPTY_STRING.into() } else { runs.join(" → ") }
+    if copies > 0 {
+        text += &format!(" Taken for copies, and not counted: {}.", thousands(copies as f64));
+    }
+    (strings > 0).then_some(text)
 }

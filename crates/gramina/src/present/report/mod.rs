@@ -1,7 +1,7 @@
 //! HTML reports, each one file that needs no network. That of a model is written by [`Export`](crate::write::Export).
 //!
 //! Every report is a `page` of `section`s, beside the pictures of its `scene`s. The folder `page` has the
-//! templates, the style and the scripts. `about` speaks of a model, and `log` and `activities` of the `cases` behind
+//! templates, the style and the scripts. A `stage` finds what to light on a scene. `about` and `classes` speak of a model, and `log` and `activities` of the `cases` behind
 //! one. `cards` open on a picture's states and edges, and `runner` lets the page run strings.
 
 mod about;
@@ -9,6 +9,7 @@ mod activities;
 mod cards;
 mod cases;
 mod changes;
+mod classes;
 mod comparison;
 mod endings;
 mod findings;
@@ -18,17 +19,19 @@ mod replay;
 mod runner;
 mod scene;
 mod section;
+mod stage;
 
 use self::activities::Activities;
 use self::cases::Cases;
 pub use self::changes::of_changes;
 pub use self::comparison::of_comparison;
-pub use self::findings::of_findings;
+pub use self::findings::{of_findings, of_outliers};
 use self::log::Log;
 use self::page::Page;
-use self::scene::Stage;
+use self::scene::Scene;
+use self::stage::Stage;
 use super::{View, text};
-use crate::display::{base_name, thousands};
+use crate::display::base_name;
 use crate::{Model, Result};
 
 /// The report of a model.
@@ -37,26 +40,19 @@ pub(crate) fn of_model(model: &Model, view: View<'_>) -> Result<String> {
         rayon::join(|| Stage::new(0, model, &[]), || Cases::of(model, view.sample));
     let (stage, cases) = (stage?, cases?);
     let size = text::size(model);
-    let mut page = match (view.name, &cases) {
-        (Some(name), Some(_)) if model.training.strings > 0 => {
-            let cases = thousands(model.training.strings as f64);
-            Page::new(name, &[&format!("{cases} cases, as a {size}")])
-        }
-        (Some(name), _) => Page::new(name, &[&size]),
-        (None, _) => Page::new(&size, &[]),
-    };
-    page.add_scene(stage.scene(view.max_edges, cases.as_ref())?);
+    let counts = cases.as_ref().and_then(|_| log::case_counts(&model.training));
+    let lead =
+        counts.map_or(size.clone(), |counts| format!("{counts} Their state machine is a {size}."));
+    let mut page =
+        view.name.map_or_else(|| Page::new(&size, &[]), |name| Page::new(name, &[&lead]));
+    page.add_scene(Scene::of(&stage, view.max_edges, cases.as_ref())?);
     page.data.steps = replay::steps(view.trace)?;
-    page.answers.extend(about::of_classes(model, view.sample));
+    page.answers.extend(classes::section(model, view.sample));
     if let Some(cases) = &cases {
-        Log { stage: &stage, cases, activities: Activities::of(cases) }
+        Log { stage: &stage, cases, activities: Activities::of(&stage, cases) }
             .add_to(&mut page, view.sample)?;
-        if let Some((runner, commonest)) = page.data.scenes[0]
-            .runner
-            .as_mut()
-            .zip(cases.variants.first())
-            .filter(|(_, it)| it.count > 1.0)
-        {
+        let commonest = cases.variants.first().filter(|variant| variant.count > 1.0);
+        if let (Some(runner), Some(commonest)) = (&mut page.data.scenes[0].runner, commonest) {
             runner.example = model.spell(&commonest.string);
         }
     }

@@ -1,12 +1,17 @@
 //! The slots of `page/page.html`, and the JSON and the scripts that go with them.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 use regex::Regex;
 use serde::Serialize;
 
+use super::about;
 use super::replay::ReplayStep;
 use super::scene::Scene;
-use super::section::{Action, Section};
+use super::section::{Action, Mark, Section};
+use super::stage::Stage;
+use crate::Result;
 use crate::display::printable;
 
 /// Each comes after those that it imports.
@@ -28,7 +33,7 @@ const SCRIPTS: [&str; 14] = [
 ];
 
 /// What a report that lists no cases says of itself.
-const NO_CASES: &str = "This report holds no case ids and no raw lines.";
+const NO_CASES: &str = "This report holds no case ids, and no lines of a raw log. It names the symbols, and so can spell sequences of them from its input.";
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -72,6 +77,17 @@ impl Page {
     pub fn add_scene(&mut self, (scene, cards): (Scene, Vec<Section>)) {
         self.data.scenes.push(scene);
         self.cards.extend(cards);
+    }
+
+    /// Adds the scene of one of two models that are compared, and what there is to say of it.
+    pub fn add_side(&mut self, stage: &Stage<'_>, name: &str, marks: BTreeSet<Mark>) -> Result<()> {
+        let (scene, cards) = Scene::of(stage, None, None)?;
+        self.add_scene((Scene { name: name.into(), marks, ..scene }, cards));
+        let id = format!("about-{}", stage.index);
+        self.background.push(
+            about::of_model(&id, &format!("About the model of {name}"), stage.model).folded(),
+        );
+        Ok(())
     }
 
     fn has_pictures(&self) -> bool {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::data::alphabet::StandIn;
 use crate::model::{DiagramEdge, DiagramState, Guess, Markov, OfKind, Pdfa, Smoothing, StateId};
-use crate::present::picture::Family;
+use crate::present::picture::{Family, likeliest_start};
 use crate::{Model, Split, Symbol};
 
 /// The most transitions that the page holds for running strings. It is a round number that keeps the
@@ -185,11 +185,9 @@ impl Chain {
 /// A shortest string that ends well, by the likeliest edges first. If none does, as in a machine, it is the
 /// way to the farthest state.
 fn example(model: &Model, states: &[DiagramState<'_>]) -> Vec<Symbol> {
-    /// A smaller chance of ending is most often the work of smoothing.
+    /// An example should not stop where few do.
     const MIN_END: f64 = 0.05;
-    let start =
-        (0..states.len()).rev().max_by(|&a, &b| states[a].initial.total_cmp(&states[b].initial));
-    let mut queue = VecDeque::from_iter(start.map(|start| (start, Vec::new())));
+    let mut queue = VecDeque::from([(likeliest_start(states), Vec::new())]);
     let mut is_reached = vec![false; states.len()];
     let mut farthest = Vec::new();
     while let Some((state, string)) = queue.pop_front() {

@@ -10,9 +10,10 @@ use serde::Serialize;
 use super::cards::Cards;
 use super::cases::Cases;
 use super::runner::Runner;
-use super::section::{Action, Mark, Section};
+use super::section::{Mark, Section};
+use super::stage::Stage;
 use crate::present::picture::{Detail, Overview, Picture, Route};
-use crate::{Model, Result, Symbol};
+use crate::{Result, Symbol};
 
 /// The numbers of edges at the stops of the slider, before the last. Each is about 1.7 times the one
 /// before, so that few layouts cover the range.
@@ -69,50 +70,15 @@ impl Stop {
     }
 }
 
-/// A model that is being made into the scene with this `index`.
-pub(super) struct Stage<'a> {
-    pub index: usize,
-    pub model: &'a Model,
-    /// `None` if the model is made of several automata.
-    pub overview: Option<Overview<'a>>,
-}
-
-impl<'a> Stage<'a> {
-    /// The opening picture has the last step of each `pinned` string, as far as there is room.
-    pub fn new(index: usize, model: &'a Model, pinned: &[&[String]]) -> Result<Self> {
-        let overview =
-            model.automaton.drawable().map(|_| Overview::new(model, pinned)).transpose()?;
-        Ok(Self { index, model, overview })
-    }
-
-    /// Shows this scene, and does no more.
-    pub fn action(&self) -> Action {
-        Action { scene: self.index, ..Action::default() }
-    }
-
-    /// The states that `names` pass through, as far as they have a path.
-    pub fn path(&self, names: &[String]) -> Vec<usize> {
-        self.overview.as_ref().map(|overview| overview.path(names)).unwrap_or_default()
-    }
-
-    /// Points out the `event` after `prefix`, where `None` is the end. If the prefix leaves the automaton, it is there.
-    pub fn mark(&self, prefix: &[String], event: Option<&String>) -> Option<Mark> {
-        let path = self.path(prefix);
-        let event = event.filter(|_| path.len() > prefix.len());
-        Some(Mark {
-            symbol: event.map(|name| self.model.alphabet.symbol(name)),
-            ..Mark::state(*path.last()?)
-        })
-    }
-
+impl Scene {
     /// The scene, and a card for each state and edge that it draws. `max_edges` sets the opening picture.
-    pub fn scene(
-        &self,
+    pub fn of(
+        stage: &Stage<'_>,
         max_edges: Option<usize>,
         cases: Option<&Cases<'_>>,
-    ) -> Result<(Scene, Vec<Section>)> {
-        let mut scene = Scene { runner: Runner::of(self.model), ..Scene::default() };
-        let Some(overview) = &self.overview else { return Ok((scene, Vec::new())) };
+    ) -> Result<(Self, Vec<Section>)> {
+        let mut scene = Self { runner: Runner::of(stage.model), ..Self::default() };
+        let Some(overview) = &stage.overview else { return Ok((scene, Vec::new())) };
         let opening = overview.detail(max_edges)?;
         let mut details = STOPS.map(|edges| overview.within(edges)).to_vec();
         details.extend([opening, overview.greatest_detail()]);
@@ -126,7 +92,7 @@ impl<'a> Stage<'a> {
         let (mut stops, pictures): (Vec<_>, Vec<_>) =
             details.par_iter().with_max_len(1).map(draw).unzip();
 
-        let mut cards = Cards::new(self.index, overview, &pictures, cases);
+        let mut cards = Cards::new(stage.index, overview, &pictures, cases);
         for (stop, picture) in stops.iter_mut().zip(&pictures) {
             for (arrow, route) in stop.arrows.iter_mut().zip(&picture.routes) {
                 arrow.card = Some(cards.of_route(route));

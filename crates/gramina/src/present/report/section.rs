@@ -5,11 +5,13 @@
 use askama::Template;
 use serde::Serialize;
 
-use crate::Symbol;
 use crate::display::{duration, printable, short_percent};
+use crate::{EMPTY_STRING, Symbol};
 
 /// A table shows so many rows until the reader asks for all. Two such tables fit on a laptop's screen.
 const FIRST_ROWS: usize = 5;
+/// The most runs of one activity that are named in a case.
+const MAX_RUNS: usize = 40;
 
 /// A part of the page's side panel, or a card that opens over it.
 #[derive(Template)]
@@ -127,9 +129,11 @@ impl Cell {
         Self { bar: Some((100.0 * share).round() as u8), ..self }
     }
 
-    /// Makes it a button.
+    /// Makes it a button, unless there is nothing to open or light.
     pub fn with_action(self, action: &Action) -> Self {
-        Self { action: serde_json::to_string(action).ok(), ..self }
+        let is_useful =
+            action.card.is_some() || !action.path.is_empty() || !action.marks.is_empty();
+        Self { action: serde_json::to_string(action).ok().filter(|_| is_useful), ..self }
     }
 }
 
@@ -160,4 +164,29 @@ impl Mark {
     pub fn state(state: usize) -> Self {
         Self { from: Some(vec![state]), symbol: None }
     }
+}
+
+/// The activities of a case in order, with those that repeat counted. A long case loses its middle.
+pub(super) fn in_runs(names: &[String]) -> String {
+    let spell = |run: &[String]| {
+        if run.len() > 1 { format!("{} ×{}", run[0], run.len()) } else { run[0].clone() }
+    };
+    let mut runs: Vec<String> = names.chunk_by(|a, b| a == b).map(spell).collect();
+    if runs.len() > MAX_RUNS {
+        runs.splice(MAX_RUNS / 2..runs.len() - MAX_RUNS / 2, ["…".into()]);
+    }
+    if runs.is_empty() { EMPTY_STRING.into() } else { in_order(&runs) }
+}
+
+/// `names` with arrows between them, from left to right in any script.
+pub(super) fn in_order(names: &[impl AsRef<str>]) -> String {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    let is_right_to_left = |c: char| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fefc}');
+    // Without the mark, a browser would swap two such names and leave the arrow as it is.
+    let arrow = if names.iter().any(|name| name.contains(is_right_to_left)) {
+        "\u{200e} → "
+    } else {
+        " → "
+    };
+    names.join(arrow)
 }

@@ -180,7 +180,8 @@ fn uncounted(training: &Training) -> Vec<String> {
     }
     let set_aside = training.calibration.as_ref().map_or(0.0, Calibration::share_set_aside);
     if set_aside > 0.0 {
-        let share = percent(set_aside);
+        // Less would be shown as zero.
+        let share = percent(set_aside.max(0.001));
         lines.push(format!(
             "About {share} of the strings stand apart, and detection takes them for anomalies"
         ));

@@ -6,7 +6,7 @@ import { listenForGestures } from "./gestures.js";
 import { paintPicture } from "./picture.js";
 import { change, onChange, state } from "./state.js";
 import { listenForStrings, paintTrial } from "./trial.js";
-import { followResizing, moveTo, view } from "./viewport.js";
+import { fit, followResizing, moveTo, view } from "./viewport.js";
 
 /**
  * A reload may be of a newer file, so only going back or forward restores the place.
@@ -32,4 +32,5 @@ addEventListener("pagehide", () => {
 const kept = keptPlace();
 change(kept?.state ?? {});
 if (kept) moveTo(kept.view);
+else fit("opening");
 followResizing();

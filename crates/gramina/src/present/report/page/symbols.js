@@ -1,6 +1,8 @@
 // Turns typed text into symbols, as `Alphabet::encode` does.
 
 const EMPTY_STRING = "ε";
+/** The report itself spells cases with these. */
+const ARROW = " → ";
 const SPACES = /[ \t\n\f\r]+/;
 const SEPARATORS = /[ \t\n\f\r,]/g;
 
@@ -11,6 +13,7 @@ export class Alphabet {
     this.symbols = new Map(runner.names.map((name, symbol) => [name, symbol]));
     this.unknown = runner.names.length;
     this.hasPhrases = runner.names.some((name) => SPACES.test(name.trim()));
+    this.hasArrows = runner.split === "chars" || runner.names.some((name) => name.includes("→"));
     this.longest = runner.names.reduce((most, name) => Math.max(most, name.length), 0);
   }
 
@@ -33,6 +36,7 @@ export class Alphabet {
     const { split, family } = this.runner;
     const text = typed.trim().normalize();
     if (text === EMPTY_STRING) return [];
+    if (text.includes(ARROW) && !this.hasArrows) return text.split(ARROW).flatMap(expandRun);
     if (this.hasPhrases) return this.splitPhrases(text);
     const isSpaced = family === "machine" && text.includes(" ") && !this.symbols.has(" ");
     return split === "chars" && !isSpaced ? [...text] : text.split(SPACES).filter(Boolean);
@@ -65,6 +69,12 @@ export class Alphabet {
       hasCommas ? separator[0] === "," : this.knownLength(text.slice(separator.index + 1));
     return [...text.matchAll(SEPARATORS)].find(endsIt)?.index ?? text.length;
   }
+}
+
+/** @param {string} run is a name, and perhaps how often it repeats, as in "Pay ×2". */
+function expandRun(run) {
+  const [, name = run, times = 1] = run.match(/^(.*) ×(\d{1,4})\u200e?$/) ?? [];
+  return Array(Number(times)).fill(name.replace(/\u200e$/, ""));
 }
 
 /**

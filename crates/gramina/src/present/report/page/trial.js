@@ -6,8 +6,9 @@ import { change, currentScene, state } from "./state.js";
 import { Trial } from "./verdict.js";
 import { reveal } from "./viewport.js";
 
-/** The most symbols that are offered next, and the most states of a path that are named. */
-const MAX_OFFERED = 8;
+/** The most symbols that are offered next. Only a distribution has likeliest ones. */
+const MAX_OFFERED = { distribution: 8, acceptor: 30, machine: 30 };
+/** The most states of a path that are named. */
 const MAX_NAMED_STATES = 60;
 
 export function listenForStrings() {
@@ -63,11 +64,13 @@ function offer(trial) {
   const read = trial.names.slice(0, trial.run.read);
   const adding = (/** @type {string} */ name) =>
     button(name === " " ? "␣" : name, () => type(trial.alphabet.spell([...read, name])));
-  const next = trial.next().slice(0, MAX_OFFERED).map(adding);
+  const all = trial.next();
+  const next = all.slice(0, MAX_OFFERED[trial.runner.family]).map(adding);
+  const more = all.length > next.length ? `and ${all.length - next.length} more` : "";
   const example = state.text.trim()
     ? []
     : [button("Try the example", () => type(trial.runner.example))];
-  choices.replaceChildren(...example, next.length ? "Next: " : "", ...next);
+  choices.replaceChildren(...example, next.length ? "Next: " : "", ...next, more);
   // The button that had it is gone.
   if (hadFocus) (next[0] ?? byId("string")).focus();
 }

@@ -50,9 +50,10 @@ export class Trial {
     if (this.isStuck) return `No answer: ${this.unknownName() ?? this.missingTransition()}`;
     let isGuess = false;
     const outputs = this.ways.slice(1).map(({ edge, state }) => {
-      isGuess ||= edge?.[4] === "transition";
-      const output = `${edge?.[3] ?? this.runner.states[state].label}${isGuess ? " (guess)" : ""}`;
-      isGuess ||= edge?.[4] === "target";
+      const [, , , ownOutput, guess] = edge ?? [];
+      isGuess ||= guess === "transition";
+      const output = `${ownOutput ?? this.runner.states[state].label}${isGuess ? " (guess)" : ""}`;
+      isGuess ||= guess === "target";
       return output;
     });
     return outputs.length ? `Outputs: ${outputs.join(" → ")}` : "No outputs";

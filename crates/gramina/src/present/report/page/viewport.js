@@ -6,8 +6,8 @@ const MIN_SCALE = 0.02;
 const MAX_SCALE = 6;
 /** Fitting enlarges a small picture no more than this. */
 const MAX_FIT_SCALE = 1.4;
-/** A picture opens whole if that takes no smaller a scale. Otherwise it opens at its start. */
-const MIN_WHOLE_SCALE = 0.55;
+/** A picture opens whole if that takes no smaller a scale. Otherwise it opens at its start, or at what is marked. */
+const MIN_WHOLE_SCALE = 0.5;
 const OPENING_SCALE = 0.8;
 /** So much of the picture always stays in view, and so much room is left around what is revealed. */
 const MARGIN = 40;
@@ -56,7 +56,8 @@ export function zoom(factor, around = centreOf(canvas)) {
 /** @param {"opening" | "whole"} mode */
 export function fit(mode) {
   const svg = canvas.querySelector("svg");
-  const start = canvas.querySelector(".state");
+  const start =
+    canvas.querySelector(".label.marked, .state.marked") ?? canvas.querySelector(".state");
   if (!svg || !(start instanceof SVGGElement)) return;
   const { x, y, width, height } = svg.viewBox.baseVal;
   const whole = Math.min(MAX_FIT_SCALE, canvas.clientWidth / width, canvas.clientHeight / height);

@@ -49,6 +49,7 @@ def pictures(bench: Bench) -> None:
                 seconds.append(time.perf_counter() - start)
             found = page.locator("#canvas > svg").evaluate(measure)
             common = common_activities(log)
-            shown = f"{sum(activity in found['words'] for activity in common)} of {len(common)}"
+            drawn = [activity for activity in common if f" {activity} " in found["words"]]
+            shown = f"{len(drawn)} of {len(common)}"
             counts = (found["deadEnds"], found["overlaps"], found["crossedLabels"])
             row(name, found["edges"], shown, *counts, report.stat().st_size / 1e6, median(seconds))

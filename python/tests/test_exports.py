@@ -80,7 +80,7 @@ def test_graphviz_and_xml_see_symbols_as_text(awkward):
         texts = [
             node.text for node in ElementTree.fromstring(svg).iter() if node.tag.endswith("}text")
         ]
-        assert set(shown) <= {re.sub(r" \(\d+\)$", "", text) for text in texts}
+        assert set(shown) <= {re.sub(r"^then | \(\d+\)$", "", text) for text in texts}
 
 
 def openfst(folder, string):

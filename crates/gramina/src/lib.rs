@@ -62,6 +62,7 @@ pub use data::sample::{Example, Pair, Sample, SampleBuilder};
 pub use data::tally::Tally;
 pub use data::templates::Templates;
 pub use data::text::{EMPTY_STRING, Split, Text};
+pub use data::unit::Unit;
 pub use error::{Error, ErrorKind, Mention, Message, Place, Result, Setting};
 pub use model::Model;
 

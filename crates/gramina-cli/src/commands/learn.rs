@@ -67,8 +67,15 @@ impl Learn {
         let control = self.effort.start()?;
         let sample = self.examples.sample(&options, self.settings.symbols)?;
         let method = options.method_for(&sample);
-        self.check(&options, method)?;
-        if options.lets_data_choose(&sample) && self.writing.check_kind(Kind::Classifier).is_err() {
+        let is_open_for_pairs = options.lets_data_choose(&sample) && method == Method::Mealy;
+        // Which kind the pairs will give is not known yet.
+        if self.trace || !is_open_for_pairs {
+            self.check(&options, method)?;
+        }
+        if options.lets_data_choose(&sample)
+            && !is_open_for_pairs
+            && self.writing.check_kind(Kind::Classifier).is_err()
+        {
             // An output such as a picture holds only one automaton.
             options.method = Some(method);
         }

@@ -15,7 +15,7 @@ use crate::show::note_unknown_symbols;
 ///
 /// Prints a row for each string, in order: its id or line number, a tab, and the label or the
 /// base-2 logarithm of the probability. A classifier adds the label's posterior probability. A
-/// Mealy machine gives a column for each output.
+/// Mealy machine gives a column for each output, and a translator its output and the probability that it is right.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -35,6 +35,9 @@ pub struct Predict {
     /// Add the time from the case's last event to its end, and an interval that holds it 8 times in 10
     #[arg(long)]
     remaining: bool,
+    /// Give up to so many outputs of a translator, the likeliest first
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    best: Option<u16>,
 
     /// Print a JSON object a line
     #[arg(long)]
@@ -53,6 +56,9 @@ impl Predict {
         if self.path && !kind.offers().path {
             return Err(Error::usage(format!("--path does not apply to a {kind} model")));
         }
+        if self.best.is_some() && model.sides().is_none() {
+            return Err(Error::usage("--best needs a translator or a transducer"));
+        }
         if self.remaining && model.training.timing.is_none() {
             return Err(Error::usage(
                 "--remaining needs a probabilistic model of events with times",
@@ -65,6 +71,7 @@ impl Predict {
                 next: self.next,
                 path: self.path,
                 remaining: self.remaining,
+                best: self.best.map(usize::from),
             },
         );
         let mut encoder = Encoder::new(&model);

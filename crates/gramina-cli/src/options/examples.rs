@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gramina::learn::Options;
+use gramina::learn::{LearnsFrom, Options};
 use gramina::present::text::describe_sample;
 use gramina::read::{Input, ReadOptions};
 use gramina::{Model, Result, Sample, Split};
@@ -49,7 +49,10 @@ impl Examples {
     /// Reads all the files, and says what was in them.
     pub fn sample(&self, options: &Options, split: Option<Split>) -> Result<Sample> {
         let mut builder = options.sample_builder(split);
-        let summary = self.input(None, split).read(|record| builder.add(record))?;
+        let expects_pairs =
+            options.method.is_some_and(|method| method.learns_from() == LearnsFrom::Pairs);
+        let reading = ReadOptions { symbols: split, expects_pairs, ..self.reading.options() };
+        let summary = self.input_with(&reading).read(|record| builder.add(record))?;
         let sample = builder.with_reading(summary.reading.clone()).finish()?;
         status(format_args!("Read {summary}: {}", describe_sample(&sample)));
         notes(&summary);
@@ -62,7 +65,11 @@ impl Examples {
         if let Some(model) = model {
             options = options.for_model(model);
         }
-        let mut input = Input::new(&options);
+        self.input_with(&options)
+    }
+
+    fn input_with(&self, options: &ReadOptions) -> Input<'static> {
+        let mut input = Input::new(options);
         for (path, label) in self.files() {
             input = input.file(path);
             if let Some(label) = label {

@@ -13,7 +13,7 @@ use super::{choice, share};
 #[derive(Args)]
 #[command(next_help_heading = "Method")]
 pub struct Settings {
-    /// How to learn [default: the better of search and classifier for labelled strings, mealy for pairs, else pdfa]
+    /// How to learn [default: the better of search and classifier for labelled strings, the best of mealy, ostia and translator for pairs, else pdfa]
     #[arg(short, long, value_parser = choice::<Method>(), ignore_case = true)]
     method: Option<Method>,
     /// The order in which rpni takes the prefixes [default: shortlex]
@@ -25,7 +25,7 @@ pub struct Settings {
     /// The most states that the DFA may have
     #[arg(long, value_name = "N")]
     max_states: Option<usize>,
-    /// Accept only strings that this model or regular expression accepts
+    /// Accept or, with ostia, answer only strings that this model or regular expression accepts
     #[arg(long, value_name = "MODEL", allow_hyphen_values = true)]
     within: Option<PathBuf>,
     /// Accept every string that this model or regular expression accepts
@@ -37,9 +37,12 @@ pub struct Settings {
     /// How a probabilistic model treats what it has not seen [default: back-off; pdfa chooses]
     #[arg(long, value_parser = choice::<SmoothingKind>(), ignore_case = true)]
     smoothing: Option<SmoothingKind>,
-    /// The length of the n-grams of ktss or markov [default: chosen on held-out strings]
+    /// The length of the n-grams of ktss, markov or translator [default: chosen on held-out strings]
     #[arg(short)]
     k: Option<usize>,
+    /// The most outputs that a translator writes for one input [default: chosen on held-out pairs]
+    #[arg(long, value_name = "N")]
+    max_chunk: Option<usize>,
     /// The number of states of an hmm or pnfa [default: chosen on held-out strings]
     #[arg(long, value_name = "N")]
     states: Option<usize>,
@@ -80,6 +83,7 @@ impl Settings {
             alpha: self.alpha,
             smoothing: self.smoothing,
             k: self.k,
+            max_chunk: self.max_chunk,
             states: self.states,
             topology: self.topology,
             trainer: self.trainer,

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::detection::{Group, guess_normal, is_same_label};
 use super::next_event::Guesser;
-use super::output_errors::OutputTally;
+use super::output_errors::{OutputTally, outputs_of};
+use super::translation_errors::TranslationTally;
 use super::{
     Completeness, Confusion, Coverage, Detection, Detector, Encoder, OutputErrors, Perplexity,
     UnknownSymbols,
@@ -85,6 +86,7 @@ pub struct Evaluator<'a> {
 enum Tally<'a> {
     Labels(LabelTally<'a>),
     Outputs(OutputTally<'a>),
+    Translations(TranslationTally<'a>),
     Probabilities(Box<ProbabilityTally<'a>>),
 }
 
@@ -115,7 +117,10 @@ impl<'a> Evaluator<'a> {
     /// Fails if the model gives no labels, outputs or probabilities.
     pub fn new(model: &'a Model) -> Result<Self> {
         let tally = match (model.automaton.classifier(), model.automaton.transducer()) {
-            (_, Some(transducer)) => Tally::Outputs(OutputTally::new(model, transducer)),
+            (_, Some(transducer)) => match transducer.sides() {
+                Some(sides) => Tally::Translations(TranslationTally::new(model, sides)),
+                None => Tally::Outputs(OutputTally::new(model, transducer)),
+            },
             (Some(classifier), None) => {
                 let labels = model.classes.names().to_vec();
                 let polar_dfa = model.dfa().filter(|_| model.classes.is_polar());
@@ -145,7 +150,7 @@ impl<'a> Evaluator<'a> {
     pub fn with_normal(mut self, labels: &[String]) -> Result<Self> {
         match &mut self.tally {
             _ if labels.is_empty() => {}
-            Tally::Labels(_) | Tally::Outputs(_) => {
+            Tally::Labels(_) | Tally::Outputs(_) | Tally::Translations(_) => {
                 return Err(Error::usage(message![
                     Setting::Normal,
                     " is for probabilistic models"
@@ -174,6 +179,9 @@ impl<'a> Evaluator<'a> {
         match &mut self.tally {
             Tally::Labels(tally) => tally.add(self.model, record, string)?,
             Tally::Outputs(tally) => tally.add(record, string)?,
+            Tally::Translations(tally) => {
+                outputs_of(record).map(|output| tally.add(record, output))?
+            }
             Tally::Probabilities(tally) => tally.add(self.model, record, string)?,
         }
         Ok(())
@@ -187,6 +195,7 @@ impl<'a> Evaluator<'a> {
         let evaluation = match self.tally {
             Tally::Labels(tally) => tally.finish(name)?,
             Tally::Outputs(tally) => tally.finish(),
+            Tally::Translations(tally) => tally.finish()?,
             Tally::Probabilities(tally) => tally.finish(name)?,
         };
         Ok(Evaluation { unknown_symbols: self.encoder.unknown_symbols().cloned(), ..evaluation })

@@ -126,3 +126,12 @@ impl Perplexity {
         (-self.log2_prob / self.events as f64).exp2()
     }
 }
+
+/// The fewest insertions, deletions and substitutions that turn one string into the other.
+pub(crate) fn edit_distance<T: PartialEq>(a: &[T], b: &[T]) -> usize {
+    if a == b {
+        0
+    } else {
+        strsim::generic_levenshtein(&a.iter().collect::<Vec<_>>(), &b.iter().collect::<Vec<_>>())
+    }
+}

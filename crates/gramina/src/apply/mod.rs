@@ -3,6 +3,7 @@
 //! | Job | For one text or file | For a stream of [`Record`](crate::Record)s |
 //! |---|---|---|
 //! | Predict | [`Model::predict`], [`Model::log2_prob`], [`Model::next`] | [`Encoder`], with a capability of the model |
+//! | Translate | [`Model::translate`] | [`Model::translations`] |
 //! | Measure | [`Model::evaluate`] | [`Evaluator`] |
 //! | Find anomalies | [`Model::detect`] | [`Detector`], or [`Monitor`] for events as they arrive |
 //! | Durations | [`Model::bottlenecks`] | [`Forecaster`] |
@@ -27,6 +28,8 @@ mod outputs;
 mod predict;
 mod quotient;
 mod sample;
+mod translate;
+mod translation_errors;
 
 pub use self::compare::{Comparison, Difference};
 pub(crate) use self::conformance::{Conformance, all_strings};
@@ -38,11 +41,13 @@ pub use self::diff::{Behaviour, Change, Trend};
 pub use self::divergence::{Estimate, Expectations};
 pub use self::durations::{Bottleneck, Forecaster, Remaining};
 pub use self::evaluate::{Accuracy, Evaluation, Evaluator};
+pub(crate) use self::metrics::edit_distance;
 pub use self::metrics::{Confusion, Perplexity};
 pub use self::output_errors::OutputErrors;
 pub use self::outputs::OutputDifference;
 pub use self::predict::{Encoder, Event, Mislabelled, UnknownSymbols};
 pub use self::sample::{Sampler, Trace};
 pub(crate) use self::sample::{draw_unsmoothed, pick};
+pub use self::translate::Translation;
 #[cfg(doc)]
 use crate::Model;

@@ -3,7 +3,7 @@
 use super::{Evaluation, Perplexity};
 use crate::data::sample::unequal_sides;
 use crate::model::{Mdp, OfKind, Transduce};
-use crate::{Model, Record, Result, Split, Symbol};
+use crate::{Model, Record, Result, Split, Symbol, Text};
 
 /// How many of a machine's answers are wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,7 +14,8 @@ pub struct OutputErrors {
     pub wrong_pairs: u64,
     /// Their outputs.
     pub symbols: u64,
-    /// Those that are wrong. If the machine lacks a transition of a pair, all its outputs are.
+    /// Those that are wrong. If the machine lacks a transition of a pair, all its outputs are. For a
+    /// transducer or a translator, it is the edit distance from the right ones.
     pub wrong_symbols: u64,
 }
 
@@ -56,11 +57,7 @@ impl<'a> OutputTally<'a> {
 
     /// `inputs` are the symbols of `record`.
     pub fn add(&mut self, record: Record<'_>, inputs: &[Symbol]) -> Result<()> {
-        let Some(text) = record.output else {
-            let fault =
-                "this string has no outputs to measure against; `predict` gives the model's own";
-            return Err(record.place.error(fault));
-        };
+        let text = outputs_of(record)?;
         let names = self.transducer.output_alphabet();
         let are_chars = self.are_outputs_chars && inputs.len() != 1 && !names.is_spaced(text);
         let mut actual = Vec::new();
@@ -99,4 +96,10 @@ impl<'a> OutputTally<'a> {
             ..Evaluation::default()
         }
     }
+}
+
+/// The outputs of a test pair. Fails if it has none.
+pub(super) fn outputs_of(record: Record<'_>) -> Result<Text<'_>> {
+    let fault = "this string has no outputs to measure against; `predict` gives the model's own";
+    record.output.ok_or_else(|| record.place.error(fault))
 }

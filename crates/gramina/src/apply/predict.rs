@@ -139,8 +139,7 @@ impl<'a> Encoder<'a> {
     fn note_unknown(&mut self, record: Record<'_>, at: usize) {
         let unknown = self.unknown.get_or_insert_with(|| UnknownSymbols {
             strings: 0,
-            first: self.model.alphabet.split(record.text, self.model.split_of(record.text))[at]
-                .into(),
+            first: self.model.names(record.text).swap_remove(at),
             place: record.place.to_string(),
         });
         unknown.strings += 1;

@@ -16,3 +16,4 @@ pub(crate) mod sample;
 pub(crate) mod tally;
 pub(crate) mod templates;
 pub(crate) mod text;
+pub(crate) mod unit;

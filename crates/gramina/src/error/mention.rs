@@ -45,6 +45,7 @@ pub enum Setting {
     Alpha,
     Smoothing,
     K,
+    MaxChunk,
     States,
     Topology,
     Trainer,

@@ -95,6 +95,15 @@ fn score(model: &Model, measure: CurveMeasure, held_out: &Sample) -> Result<f64>
     }
     if let Ok(transducer) = model.transducer() {
         let is_right = |pair: &Pair<'_>| {
+            if model.sides().is_some() {
+                // It has chosen symbols of its own.
+                let [input, output] = held_out.names_of_pair(*pair);
+                let [(input_unit, _), (output_unit, _)] = held_out.units();
+                let best = model.translate(&input_unit.split().join(&input), 1).unwrap_or_default();
+                return best
+                    .first()
+                    .is_some_and(|best| best.text == output_unit.split().join(&output));
+            }
             transducer.transduce(pair.input).is_some_and(|own| pair.output.ends_with(&own))
         };
         let right: u64 = held_out.pairs().filter(is_right).map(|pair| u64::from(pair.count)).sum();

@@ -179,7 +179,7 @@ fn check_pairs(method: &str, learns_from: LearnsFrom, sample: &Sample) -> Result
             format!(
                 "{method} learns from strings, and these are pairs of inputs and outputs; give "
             ),
-            Setting::Method.to_any(["mealy", "moore", "mdp"]),
+            Setting::Method.to_any(["mealy", "moore", "mdp", "ostia", "translator"]),
             ", or read them as strings with ",
             Setting::Format.to("lines"),
             " or ",

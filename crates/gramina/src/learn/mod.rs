@@ -24,6 +24,7 @@
 //! | Positive strings | An n-gram model | [`MarkovLearner`], [`MarkovPdfaLearner`], [`Ktss`] |
 //! | Positive strings | Hidden states | [`HmmLearner`], [`PnfaLearner`], [`MixtureLearner`] |
 //! | Pairs of inputs and outputs | A machine | [`MealyLearner`], [`MooreLearner`], [`MdpLearner`] |
+//! | Pairs whose sides may differ in length | A transducer | [`TranslatorLearner`], [`Ostia`] |
 //! | An oracle's answers | A DFA | [`query`], [`SampleQuery`] |
 //! | A live [`System`] | A Mealy machine | [`MealyQuery`] |
 //!
@@ -51,6 +52,7 @@ mod regex;
 mod select;
 mod smoothing;
 mod trace;
+mod transducer;
 
 pub use combine::combine;
 pub use curve::{Curve, CurveMeasure, Point, curve};
@@ -73,3 +75,4 @@ pub use query::{
 pub use regex::{Judge, RegexLearner, RegexRecord, SampleQuery};
 pub use select::{Fold, Selection, folds};
 pub use smoothing::SmoothingKind;
+pub use transducer::{Ostia, TransducerRecord, TranslatorLearner};

@@ -112,6 +112,10 @@ kinds! {
     Moore(super::Moore): draw, path, transduce;
     /// A Markov decision process.
     Mdp(super::Mdp): draw, transduce;
+    /// A subsequential transducer.
+    Transducer(super::Transducer): draw, path, transduce;
+    /// A stochastic transducer.
+    Translator(super::Translator): transduce;
 }
 
 /// A type that a variant of [`Automaton`] holds.

@@ -17,6 +17,7 @@ mod timing;
 mod trace;
 mod training;
 mod transducer;
+pub(crate) mod vector;
 mod whole;
 
 pub use self::acceptor::*;
@@ -38,6 +39,6 @@ pub use self::training::{
     Candidate, CloseRival, CrossValidation, Interaction, Measure, OfferedRegex, Queries, Rival,
     StoredExample, Training, Verdict,
 };
-pub(crate) use self::transducer::CompleteMealy;
-pub use self::transducer::{Guess, Mdp, Mealy, Moore};
+pub(crate) use self::transducer::{CompleteMealy, translator};
+pub use self::transducer::{Guess, Mdp, Mealy, Moore, Sides, Transducer, Translator};
 pub use self::whole::Model;

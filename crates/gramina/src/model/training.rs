@@ -63,6 +63,9 @@ pub struct Training {
     /// How far to trust a DFA.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
+    /// The share of held-out inputs whose output was wholly right, if it was learned from pairs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accuracy: Option<f64>,
     /// How far to trust a classifier.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cross_validation: Option<CrossValidation>,
@@ -186,6 +189,10 @@ pub enum Measure {
     #[serde(rename = "cross-validated accuracy")]
     #[strum(to_string = "cross-validated accuracy")]
     CrossValidatedAccuracy,
+    /// The share of held-out inputs whose output is wholly right.
+    #[serde(rename = "held-out accuracy")]
+    #[strum(to_string = "held-out accuracy")]
+    HeldOutAccuracy,
     /// Its share of a mixture.
     #[serde(rename = "weight")]
     #[strum(to_string = "weight")]

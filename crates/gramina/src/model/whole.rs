@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Automaton, Classify, Dfa, Diagram, Distribution, Draw, Kind, Legend, Mealy, Moore, OfKind,
-    Training, Transduce,
+    Sides, Training, Transduce,
 };
 use crate::display::quoted;
 use crate::error::require;
@@ -143,7 +143,7 @@ impl Model {
 
     /// Its transitions and their outputs. Fails unless it is a Mealy or a Moore machine.
     pub fn machine(&self) -> Result<&Mealy> {
-        self.transducer()?.as_mealy().ok_or_else(|| self.lacks("certain outputs"))
+        self.transducer()?.as_mealy().ok_or_else(|| self.lacks("one certain output for each input"))
     }
 
     fn lacks(&self, what: &str) -> Error {
@@ -168,7 +168,7 @@ impl Model {
 
     fn legend(&self) -> Legend<'_> {
         let has_counts = self.training.strings > 0;
-        let outputs = self.automaton.transducer().map(Transduce::output_alphabet);
+        let outputs = self.automaton.transducer().map(Transduce::step_outputs);
         Legend { alphabet: &self.alphabet, classes: &self.classes, outputs, has_counts }
     }
 
@@ -182,7 +182,33 @@ impl Model {
     /// Replaces `string` with the symbols of `text`.
     #[inline]
     pub fn encode_into(&self, text: Text<'_>, string: &mut Vec<Symbol>) {
-        self.alphabet.encode(text, self.split_of(text), string);
+        if let Some(sides) = self.sides() {
+            string.clear();
+            string.extend(
+                sides.inputs(text, &self.alphabet).iter().map(|name| self.alphabet.symbol(name)),
+            );
+        } else {
+            self.alphabet.encode(text, self.split_of(text), string);
+        }
+    }
+
+    /// The names of the symbols that [`Self::encode_into`] gives.
+    pub fn names(&self, text: Text<'_>) -> Vec<String> {
+        match self.sides() {
+            Some(sides) => sides.inputs(text, &self.alphabet),
+            None => self
+                .alphabet
+                .split(text, self.split_of(text))
+                .into_iter()
+                .map(String::from)
+                .collect(),
+        }
+    }
+
+    /// The symbols of its two sides, if it is a transducer or a translator.
+    #[inline]
+    pub fn sides(&self) -> Option<&Sides> {
+        self.automaton.transducer()?.sides()
     }
 
     /// How `text` splits. A machine's inputs may have spaces between them even if each is a character.

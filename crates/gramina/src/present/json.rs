@@ -17,8 +17,13 @@ use crate::{Class, Line, Model};
 
 /// What a model is and how it was learned.
 pub fn facts(model: &Model) -> Value {
-    let training =
-        Training { calibration: None, timing: None, sample: Vec::new(), ..model.training.clone() };
+    let training = Training {
+        calibration: None,
+        timing: None,
+        accuracy: None,
+        sample: Vec::new(),
+        ..model.training.clone()
+    };
     let mut object = json!(training);
     object["kind"] = json!(model.automaton.kind().to_string());
     object["states"] = json!(model.automaton.states());
@@ -37,7 +42,9 @@ pub fn facts(model: &Model) -> Value {
     if model.training.timing.is_some() {
         object["bottlenecks"] = model.bottlenecks().iter().map(bottleneck).collect();
     }
-    if let Some(accuracy) = training.verdict.and_then(|verdict| verdict.accuracy) {
+    if let Some(accuracy) =
+        training.verdict.and_then(|verdict| verdict.accuracy).or(model.training.accuracy)
+    {
         object["estimated_accuracy"] = json!(accuracy);
     }
     if model.automaton.classifier().is_some() {
@@ -47,6 +54,9 @@ pub fn facts(model: &Model) -> Value {
     }
     if let Some(transducer) = model.automaton.transducer() {
         object["outputs"] = transducer.output_alphabet().names().collect();
+    }
+    if let Some(sides) = model.sides() {
+        object["units"] = json!(sides.units);
     }
     if let Ok(machine) = model.machine() {
         object["guesses"] = json!(machine.guess_count());

@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use super::{json as as_json, text};
 use crate::apply::{Forecaster, Remaining};
 use crate::display::{duration, number, printable};
-use crate::model::{Prediction, Transduce};
-use crate::{Model, Record, Symbol};
+use crate::model::{Kind, Prediction, Transduce};
+use crate::{EMPTY_STRING, Model, Record, Symbol};
 
 /// The most next events in a row of text. JSON has them all.
 const MAX_NEXT_EVENTS: usize = 10;
@@ -28,6 +28,8 @@ pub struct RowOptions {
     pub path: bool,
     /// Adds the time that the case has left, with an interval.
     pub remaining: bool,
+    /// Gives so many of the likeliest outputs of a translator: as text in a row each, and in JSON as a list.
+    pub best: Option<usize>,
 }
 
 /// Writes the predictions of one model.
@@ -70,7 +72,9 @@ impl<'a> RowWriter<'a> {
         if let Some(distribution) = automaton.distribution() {
             self.write_log2_prob(out, distribution.log2_prob(string))?;
         }
-        if automaton.transducer().is_some() {
+        if self.model.sides().is_some() {
+            self.write_translations(out, record)?;
+        } else if automaton.transducer().is_some() {
             self.write_outputs(out, string)?;
         }
         if self.options.path
@@ -145,6 +149,53 @@ impl<'a> RowWriter<'a> {
         let names = self.model.classes.names().iter().cloned();
         let posteriors: Value = names.zip(prediction.posteriors.iter().copied()).collect();
         write!(out, r#","posterior":{},"posteriors":{posteriors}"#, json!(posterior))
+    }
+
+    fn write_translations<W: Write + ?Sized>(
+        &self,
+        out: &mut W,
+        record: Record<'_>,
+    ) -> io::Result<()> {
+        let all = self
+            .model
+            .translations(record.text, self.options.best.unwrap_or(1))
+            .map_err(io::Error::other)?;
+        if self.options.json {
+            let best = all.first();
+            write!(
+                out,
+                r#","output":{},"prob":{}"#,
+                json!(best.map(|it| &it.symbols)),
+                json!(best.map(|it| it.probability))
+            )?;
+            let each = all.iter().map(|it| json!({"output": it.symbols, "prob": it.probability}));
+            return self
+                .options
+                .best
+                .map_or(Ok(()), |_| write!(out, r#","best":{}"#, each.collect::<Value>()));
+        }
+        if all.is_empty() {
+            return write!(out, "\t{}", text::NO_TRANSITION);
+        }
+        for (at, translation) in all.iter().enumerate() {
+            if at > 0 {
+                out.write_all(b"\n")?;
+                self.write_id(out, record)?;
+            }
+            write!(
+                out,
+                "\t{}",
+                printable(if translation.symbols.is_empty() {
+                    EMPTY_STRING
+                } else {
+                    &translation.text
+                })
+            )?;
+            if self.model.automaton.kind() == Kind::Translator {
+                write!(out, "\t{}", number(translation.probability))?;
+            }
+        }
+        Ok(())
     }
 
     /// Outputs may hold spaces and commas, so as text each has a column of its own.

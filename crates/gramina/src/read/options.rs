@@ -27,6 +27,8 @@ pub struct ReadOptions {
     pub keeps_lines: bool,
     /// How the caller will split the strings, if the user has said. Characters are no lists.
     pub symbols: Option<Split>,
+    /// Whether the caller learns from pairs, so that a tab is taken to part the two sides.
+    pub expects_pairs: bool,
     /// What the user says of this input. A choice that does not apply to it is an error.
     pub reading: Reading,
     /// What a model remembers of its own input, which serves wherever it applies. See

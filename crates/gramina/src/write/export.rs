@@ -93,6 +93,11 @@ impl Export {
         let offers = kind.offers();
         let fault = if matches!(self, Self::Json | Self::Html) {
             None
+        } else if matches!(kind, Kind::Transducer | Kind::Translator) {
+            let fits = matches!(self, Self::Att | Self::Syms)
+                || (offers.draw && matches!(self, Self::Svg | Self::Csv));
+            let others = if offers.draw { ".svg, .csv, " } else { "" };
+            (!fits).then(|| format!("a {kind} is written as {others}.json, .html or .att").into())
         } else if !offers.draw {
             Some(not_one_automaton(kind))
         } else if offers.transduce
@@ -121,6 +126,9 @@ impl Export {
     pub fn loses(self, model: &Model) -> Option<&'static str> {
         match self {
             Self::Json | Self::Svg | Self::Html | Self::Syms | Self::Arpa => None,
+            _ if model.automaton.kind() == Kind::Translator => {
+                Some("networks and backward chain, so its outputs are less often right")
+            }
             _ if model.alphabet.has_stand_ins() => Some("characters outside its alphabet"),
             Self::Regex => model.automaton.distribution().map(|_| "probabilities and smoothing"),
             Self::Dot | Self::Att | Self::Prism | Self::Csv => {

@@ -170,6 +170,7 @@ impl SampleBuilder {
             return Err(Error::data("there are no strings to learn from"));
         }
         if self.split.is_none() {
+            self.outputs.is_input_guessed = true;
             self.split = Some(if self.outputs.len() > 0 {
                 self.outputs.input_split()
             } else {

@@ -6,7 +6,7 @@
 use super::{Sample, SampleBuilder};
 use crate::data::interner::Interner;
 use crate::display::count;
-use crate::{Alphabet, Error, Place, Record, Result, Split, Symbol, Text};
+use crate::{Alphabet, Error, Place, Record, Result, Split, Symbol, Text, Unit};
 
 /// A distinct pair, and how often it occurs.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +27,9 @@ pub(super) struct Outputs {
     alphabet: Alphabet,
     /// They are distinct and in order, so their indices compare as they do.
     strings: Vec<Vec<Symbol>>,
+    split: Split,
+    /// Whether the symbols of the inputs, and of the outputs, were only guessed.
+    are_guessed: [bool; 2],
 }
 
 /// The output side of each row of a builder.
@@ -39,6 +42,9 @@ pub(super) struct OutputBuilder {
     /// Whether some pair has sides whose characters cannot answer each other.
     has_unequal_sides: bool,
     has_long_input: bool,
+    has_lists: bool,
+    /// Whether the inputs split as [`Self::input_split`] has guessed.
+    pub is_input_guessed: bool,
 }
 
 impl OutputBuilder {
@@ -51,6 +57,7 @@ impl OutputBuilder {
         for word in output.symbols(Split::Words) {
             string.push(self.words.intern(word));
         }
+        self.has_lists |= !matches!(output, Text::Plain(_));
         self.has_words |= string.len() > 1 || !matches!(output, Text::Plain(_));
         if !self.has_words {
             let [inputs, outputs] = [input, output].map(|side| side.symbols(Split::Chars).count());
@@ -70,7 +77,8 @@ impl OutputBuilder {
 
     /// The outputs, and the index among them of each row's.
     pub fn finish(mut self, input_split: Split) -> (Outputs, Vec<u32>) {
-        if !self.has_words && (input_split == Split::Chars || self.has_long_input) {
+        let are_chars = !self.has_words && (input_split == Split::Chars || self.has_long_input);
+        if are_chars {
             let words = std::mem::take(&mut self.words);
             for string in &mut self.strings {
                 let text = Text::Plain(string.first().map_or("", |&word| words.name(word)));
@@ -93,7 +101,16 @@ impl OutputBuilder {
             }
             indices[row] = strings.len() as u32 - 1;
         }
-        (Outputs { alphabet, strings }, indices)
+        let split = if are_chars { Split::Chars } else { Split::Words };
+        (
+            Outputs {
+                alphabet,
+                strings,
+                split,
+                are_guessed: [self.is_input_guessed, !self.has_lists],
+            },
+            indices,
+        )
     }
 }
 
@@ -117,6 +134,47 @@ impl Sample {
     /// The names of its outputs, if it is a sample of pairs.
     pub fn output_alphabet(&self) -> Option<&Alphabet> {
         self.shared.outputs.as_ref().map(|outputs| &outputs.alphabet)
+    }
+
+    /// What the symbols of its inputs and of its outputs are, each with whether that was only guessed.
+    pub(crate) fn units(&self) -> [(Unit, bool); 2] {
+        let outputs = self.shared.outputs.as_ref();
+        let [input, output] = outputs.map_or([false; 2], |outputs| outputs.are_guessed);
+        [
+            (self.split().into(), input),
+            (outputs.map_or(Unit::Words, |outputs| outputs.split.into()), output),
+        ]
+    }
+
+    /// The names of the inputs and of the outputs of one of its pairs.
+    pub(crate) fn names_of_pair(&self, pair: Pair<'_>) -> [Vec<String>; 2] {
+        let outputs = self.output_alphabet().map(|names| names.names_of(pair.output));
+        [self.alphabet().names_of(pair.input), outputs.unwrap_or_default()]
+    }
+
+    /// The same pairs with these `units` for their symbols.
+    pub(crate) fn in_units(&self, units: [Unit; 2]) -> Result<Self> {
+        let own = self.units().map(|(unit, _)| unit);
+        if own == units {
+            return Ok(self.clone());
+        }
+        let mut builder =
+            SampleBuilder::new(Some(units[0].split())).with_reading(self.reading().clone());
+        for pair in self.pairs() {
+            let mut sides = self.names_of_pair(pair);
+            for side in (0..2).filter(|&side| own[side] != units[side]) {
+                sides[side] = units[side].names(Text::Plain(&own[side].split().join(&sides[side])));
+            }
+            let [input, output]: [Vec<&str>; 2] =
+                sides.each_ref().map(|names| names.iter().map(String::as_str).collect());
+            let record = Record::new(pair.place, Text::List(&input));
+            builder.add(Record {
+                output: Some(Text::List(&output)),
+                count: pair.count,
+                ..record
+            })?;
+        }
+        builder.finish()
     }
 
     /// The distinct pairs, in lexicographic order. A sample of strings has none.

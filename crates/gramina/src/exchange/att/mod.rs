@@ -5,6 +5,7 @@
 
 mod build;
 mod read;
+mod transducer;
 mod write;
 
 pub(super) use read::read;

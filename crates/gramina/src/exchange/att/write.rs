@@ -4,26 +4,40 @@
 
 use std::fmt;
 
-use super::{EPSILON, EPSILONS};
+use super::{EPSILON, EPSILONS, transducer};
 use crate::exchange::words::escape;
 use crate::model::Diagram;
 use crate::{Model, Result};
 
 /// The arcs and the final states.
 pub(crate) fn write(model: &Model) -> Result<String> {
+    if let Some(sides) = model.sides() {
+        return Ok(transducer::write(model, sides));
+    }
     Ok(Acceptor(model.diagram_without_emissions()?).to_string())
 }
 
 /// The symbol table that goes with [`write()`]. OpenFst keeps number 0 for the empty label.
 pub(crate) fn write_symbols(model: &Model) -> String {
+    if let Some(sides) = model.sides() {
+        return transducer::write_symbols(model, sides);
+    }
     let mut names: Vec<_> = model.alphabet.names().collect();
     // Only an automaton that is not deterministic can have edges for the unknown symbol.
     if model.automaton.table().is_none() {
         names.push(model.alphabet.unknown_name());
     }
+    symbol_table(names)
+}
+
+pub(super) fn label(name: &str) -> String {
+    escape(name, &EPSILONS)
+}
+
+pub(super) fn symbol_table<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut table = format!("{EPSILON}\t0\n");
     for (name, number) in names.into_iter().zip(1..) {
-        table += &format!("{}\t{number}\n", escape(name, &EPSILONS));
+        table += &format!("{}\t{number}\n", label(name));
     }
     table
 }
@@ -48,7 +62,7 @@ impl fmt::Display for Acceptor<'_> {
         }
         for (id, state) in states.iter().enumerate() {
             for edge in &state.edges {
-                let label = escape(edge.symbol.unwrap_or_default(), &EPSILONS);
+                let label = label(edge.symbol.unwrap_or_default());
                 writeln!(f, "{id}\t{}\t{label}{}", edge.target, weight(edge.probability))?;
             }
             if state.accepting {
@@ -60,7 +74,7 @@ impl fmt::Display for Acceptor<'_> {
 }
 
 /// The last field of a line, with the tab before it, if there is a probability.
-fn weight(probability: Option<f64>) -> String {
+pub(super) fn weight(probability: Option<f64>) -> String {
     // Subtracting from 0 gives certainty the weight `0`, where negating would give `-0`.
     probability.map_or(String::new(), |p| format!("\t{}", 0.0 - p.ln()))
 }

@@ -11,7 +11,9 @@ use rayon::prelude::*;
 
 use super::forward::Trellis;
 use super::parameters::Parameters;
-use super::vector::{Entry, add_scaled, add_to_rows, combine_rows, dot, list_above, vectorised};
+use crate::model::vector::{
+    Entry, add_scaled, add_to_rows, combine_rows, dot, list_above, vectorised,
+};
 use crate::{Example, Sample, Symbol};
 
 /// About how many events one parallel job takes. It is a round number, and few enough for sums in

@@ -4,8 +4,8 @@
 //! one. The methods are always inlined, for the reason that [`super::vector`] gives.
 
 use super::parameters::Parameters;
-use super::vector::{Entry, combine_rows, dot, list_above};
 use crate::Symbol;
+use crate::model::vector::{Entry, combine_rows, dot, list_above};
 
 /// A state less likely than this to have emitted a symbol is skipped. Once training has found some
 /// structure, most are. The value is about the precision of an `f32` near 1.

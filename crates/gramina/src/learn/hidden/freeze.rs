@@ -5,7 +5,7 @@
 
 use super::parameters::{Parameters, Prior};
 use super::shape::HiddenKind;
-use super::vector::add_scaled;
+use crate::model::vector::add_scaled;
 use crate::model::{Automaton, Hmm, Pnfa, StateId, Transition};
 use crate::{Result, Symbol};
 

@@ -11,7 +11,7 @@ use rand::RngExt;
 
 use super::forward::Trellis;
 use super::parameters::{Parameters, Prior};
-use super::vector::{LANES, blocks, blocks_mut, pick, vectorised};
+use crate::model::vector::{LANES, blocks, blocks_mut, pick, vectorised};
 use crate::{Control, Rng, Sample, Symbol};
 
 /// The most events to sample over. Each copy of a string needs states of its own, which bounds the

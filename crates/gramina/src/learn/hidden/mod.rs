@@ -14,7 +14,6 @@ mod learner;
 mod parameters;
 mod recipe;
 mod shape;
-mod vector;
 
 pub use self::learner::{HiddenLearner, HmmLearner, PnfaLearner};
 pub(crate) use self::recipe::{Recipe, Trained, train_briefly};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::shape::Shape;
-use super::vector::add_scaled;
+use crate::model::vector::add_scaled;
 
 /// A count below this becomes zero when counts are blended. It is a wide margin above the denormal
 /// numbers, on which arithmetic is very slow, and which a fading count would otherwise reach.

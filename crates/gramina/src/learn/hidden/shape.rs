@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::vector::LANES;
+use crate::model::vector::LANES;
 use crate::{Sample, Symbol};
 
 /// The most states. A round number, near which an HMM reaches [`MAX_PARAMETERS`].

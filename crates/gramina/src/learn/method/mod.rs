@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 pub use self::options::Options;
 pub use self::register::Method;
-use super::{Learner, LearnsFrom, Tracer, regex};
+use super::{Learner, LearnsFrom, Tracer, regex, transducer};
 use crate::error::message;
 use crate::model::{Kind, OfKind, Step, Training};
 use crate::{Control, Error, Model, Result, Sample, Setting};
@@ -31,12 +31,15 @@ use crate::{Control, Error, Model, Result, Sample, Setting};
 pub fn learn(sample: &Sample, options: &Options, control: &Control) -> Result<Model> {
     let method = options.method_for(sample);
     options.check(method)?;
+    if options.lets_data_choose(sample) && method == Method::Mealy {
+        return transducer::best_of_pairs(sample, control);
+    }
     if options.lets_data_choose(sample) {
         return choose::dfa_or_classifier(sample, method, control);
     }
     let sample = options.normal_part(sample)?;
     let learn = |sample: &Sample, control: &Control| method.learner(options).learn(sample, control);
-    let mut model = if !options.knowledge.is_empty() {
+    let mut model = if !options.knowledge.is_empty() && method != Method::Ostia {
         options.knowledge.constrain(&sample, options.noise.is_some(), control, learn)?
     } else if options.method.is_none() && method == Method::Pdfa {
         let offer = || regex::offer(&method.learns_from().select(&sample), control);

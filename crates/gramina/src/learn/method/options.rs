@@ -26,6 +26,8 @@ pub struct Options {
     pub smoothing: Option<SmoothingKind>,
     /// The length of the longest n-grams.
     pub k: Option<usize>,
+    /// The most outputs that a translator writes for one input.
+    pub max_chunk: Option<usize>,
     /// The number of hidden states.
     pub states: Option<usize>,
     /// Which moves the hidden states may make.
@@ -56,10 +58,15 @@ impl Options {
     /// The method that it names, or else the one that suits `sample`: `search` for positive and
     /// negative strings, `classifier` for named classes, and otherwise `pdfa`, or `regex` if
     /// there is noise or knowledge. The first two are only the usual choice if it [lets the data choose](Self::lets_data_choose).
-    /// For pairs it is `mealy`, which then merges as any method that is named does.
+    /// For pairs it is `ostia` with a domain, `translator` with its settings, and otherwise `mealy`, which then merges as any
+    /// method that is named does.
     pub fn method_for(&self, sample: &Sample) -> Method {
         if sample.output_alphabet().is_some() && self.method.is_none_or(Method::also_takes_pairs) {
-            return Method::Mealy;
+            return match (self.method, &self.knowledge.within, self.k.or(self.max_chunk)) {
+                (None, Some(_), _) => Method::Ostia,
+                (None, _, Some(_)) => Method::Translator,
+                _ => Method::Mealy,
+            };
         }
         if let Some(method) = self.method {
             return method;
@@ -89,10 +96,15 @@ impl Options {
     }
 
     /// Whether [`learn`](super::learn) returns a DFA or a classifier, whichever is more accurate on
-    /// `sample`. It does for labelled strings, unless the method or one of its settings is given.
+    /// `sample`. It does for labelled strings, unless the method or one of its settings is given. For pairs it then
+    /// returns a Mealy machine, a transducer or a translator.
     pub fn lets_data_choose(&self, sample: &Sample) -> bool {
         let is_open = self.method.is_none() && self.given().is_empty();
-        is_open && matches!(self.method_for(sample), Method::Search | Method::Classifier)
+        is_open
+            && matches!(
+                self.method_for(sample),
+                Method::Search | Method::Classifier | Method::Mealy
+            )
     }
 
     /// A builder of the sample to learn from, whose strings `split` so or as it guesses.
@@ -146,6 +158,9 @@ impl Options {
     fn unused_by(&self, method: Method) -> Vec<Setting> {
         let mut rest = self.clone();
         let learner = method.take_learner(&mut rest);
+        if method == Method::Ostia {
+            rest.knowledge.includes.clone_from(&self.knowledge.includes);
+        }
         // These are no learner's settings. They say how to use the sample and the model.
         if learner.kind().offers().distribution {
             rest.false_alarms = None;
@@ -175,6 +190,7 @@ impl Options {
             (Setting::Alpha, self.alpha.is_some()),
             (Setting::Smoothing, self.smoothing.is_some()),
             (Setting::K, self.k.is_some()),
+            (Setting::MaxChunk, self.max_chunk.is_some()),
             (Setting::States, self.states.is_some()),
             (Setting::Topology, self.topology.is_some()),
             (Setting::Trainer, self.trainer.is_some()),

@@ -6,7 +6,7 @@
 use std::mem::take;
 
 use super::{AnyLearner, Options};
-use crate::learn::{self, MarkovLearner, MarkovPdfaLearner, SmoothingKind};
+use crate::learn::{self, Knowledge, MarkovLearner, MarkovPdfaLearner, SmoothingKind};
 
 /// Defines [`Method`] from lines of the form `Name => Learner { settings };`.
 ///
@@ -88,6 +88,10 @@ methods! {
     Moore => learn::MooreLearner { method, noise };
     /// A Markov decision process, from pairs.
     Mdp => learn::MdpLearner { alpha };
+    /// A subsequential transducer, from pairs.
+    Ostia => WithinDomain { knowledge };
+    /// A stochastic transducer, from pairs.
+    Translator => learn::TranslatorLearner { k, max_chunk };
 }
 
 /// One name stands for two learners here, because the smoothing decides the kind of automaton.
@@ -103,5 +107,17 @@ impl From<EitherMarkov> for Box<dyn AnyLearner> {
             None | Some(SmoothingKind::BackOff) => MarkovLearner { k }.into(),
             Some(_) => MarkovPdfaLearner { k, smoothing }.into(),
         }
+    }
+}
+
+/// OSTIA takes one part of the knowledge, as its domain.
+#[derive(Default)]
+struct WithinDomain {
+    knowledge: Knowledge,
+}
+
+impl From<WithinDomain> for Box<dyn AnyLearner> {
+    fn from(WithinDomain { knowledge }: WithinDomain) -> Self {
+        learn::Ostia { within: knowledge.within }.into()
     }
 }

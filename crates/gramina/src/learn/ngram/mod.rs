@@ -41,7 +41,7 @@ impl From<NgramRecord> for Training {
     }
 }
 
-fn check_k(k: Option<usize>) -> Result<()> {
+pub(super) fn check_k(k: Option<usize>) -> Result<()> {
     let is_valid = k.is_none_or(|k| (1..=MAX_K).contains(&k));
     check_rule(is_valid, Setting::K, &format!("must be from 1 to {MAX_K}"))
 }

@@ -47,7 +47,9 @@ struct Level {
 
 /// The n-grams of a sample, counted one length at a time as chains ask for them.
 pub(crate) struct Grams<'a> {
-    sample: &'a Sample,
+    /// Each with its count.
+    strings: Vec<(&'a [Symbol], u32)>,
+    symbol_count: usize,
     /// The shortest first.
     grams: Vec<Gram>,
     /// One for each length so far, from 1.
@@ -62,11 +64,18 @@ pub(crate) struct Grams<'a> {
 impl<'a> Grams<'a> {
     /// Counts nothing until a chain is asked for.
     pub fn new(sample: &'a Sample) -> Self {
+        let strings = sample.examples().map(|example| (example.string, example.count));
+        Self::of_strings(sample.alphabet().len(), strings.collect())
+    }
+
+    /// The same for `strings` with their counts, over so many symbols.
+    pub fn of_strings(symbol_count: usize, strings: Vec<(&'a [Symbol], u32)>) -> Self {
         Self {
-            sample,
+            gram_at: vec![NONE; strings.iter().map(|(string, _)| string.len() + 1).sum()],
+            strings,
+            symbol_count,
             grams: Vec::new(),
             levels: Vec::new(),
-            gram_at: vec![NONE; sample.size()],
             context_count: START_CONTEXT + 1,
         }
     }
@@ -109,7 +118,7 @@ impl<'a> Grams<'a> {
             }
             discounts.push(counts_of_counts.discounts());
         }
-        let table = table_of(self.sample.alphabet().len(), state_count, &transitions);
+        let table = table_of(self.symbol_count, state_count, &transitions);
         Markov::new(table, ends, back_offs, discounts)
     }
 
@@ -128,13 +137,13 @@ impl<'a> Grams<'a> {
         };
         let no_suffix = if length == 1 { EMPTY_CONTEXT } else { NONE };
 
-        let sample = self.sample;
         let end = self.end();
         let mut ids = FxHashMap::default();
         let mut position = 0;
-        for example in sample.examples() {
+        for at in 0..self.strings.len() {
+            let (string, count) = self.strings[at];
             let mut context = first_context;
-            for &event in example.string.iter().chain([&end]) {
+            for &event in string.iter().chain([&end]) {
                 let suffix = self.gram_at[position] as usize;
                 let suffix_context =
                     self.grams.get(suffix).map_or(no_suffix, |gram| gram.as_context);
@@ -144,7 +153,7 @@ impl<'a> Grams<'a> {
                     let key = u64::from(context) << 32 | u64::from(event);
                     let add = || self.add_gram(context, event, suffix, suffix_context);
                     id = *ids.entry(key).or_insert_with(add);
-                    self.grams[id as usize].count += example.count;
+                    self.grams[id as usize].count += count;
                 }
                 self.gram_at[position] = id;
                 position += 1;
@@ -182,7 +191,7 @@ impl<'a> Grams<'a> {
 
     /// The event that ends a string. No sample holds the unknown symbol, so its number is free.
     fn end(&self) -> Symbol {
-        self.sample.alphabet().unknown()
+        self.symbol_count as Symbol
     }
 }
 

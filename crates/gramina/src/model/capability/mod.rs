@@ -11,6 +11,7 @@ pub use self::distribution::Distribution;
 pub(super) use self::distribution::{Likelihood, STEP_OVERHEAD, add_uniform, deterministic_cost};
 pub use self::draw::{Diagram, DiagramEdge, DiagramState, Draw, Legend};
 pub use self::run::Run;
+use super::Sides;
 use super::{Automaton, Dfa, Mealy, StateId, Table};
 use crate::{Alphabet, Classes, Result, Symbol};
 
@@ -96,12 +97,35 @@ pub trait FindPath {
 }
 
 /// An automaton that answers a string of inputs with a string of outputs.
-pub trait Transduce {
+pub trait Transduce: Sync {
     /// The names of its outputs.
     fn output_alphabet(&self) -> &Alphabet;
 
     /// The outputs for `string`, unless it has none.
     fn transduce(&self, string: &[Symbol]) -> Option<Vec<Symbol>>;
+
+    /// Its likeliest outputs for `string`, the best first, with their probabilities. It looks for at least `count`.
+    ///
+    /// `names` are those of the inputs, by which it may guess at unknown ones. An output that is `i` past the
+    /// output alphabet stands for the input at `i`, passed through.
+    fn translations(
+        &self,
+        string: &[Symbol],
+        _names: &[&str],
+        _count: usize,
+    ) -> Vec<(Vec<Symbol>, f64)> {
+        Vec::from_iter(self.transduce(string).map(|outputs| (outputs, 1.0)))
+    }
+
+    /// The symbols of its two sides, if it may write any number of outputs for an input.
+    fn sides(&self) -> Option<&Sides> {
+        None
+    }
+
+    /// The names of what it writes in one step.
+    fn step_outputs(&self) -> &Alphabet {
+        self.output_alphabet()
+    }
 
     /// The output that it gives before any input, if it has one.
     fn start_output(&self) -> Option<Symbol> {

@@ -7,13 +7,14 @@ use super::flow::Family;
 use crate::model::Colour;
 
 pub(super) fn of(overview: &Overview<'_>, nodes: &[Node], routes: &[Route<'_>]) -> Vec<Key> {
-    let is_distribution = overview.family == Family::Distribution;
     let mut keys = vec![Key { icon: Icon::Start, text: "The start" }];
     if nodes.iter().any(|node| node.has_double_outline) {
-        let text = if is_distribution {
-            "A state where some end. It is green if a quarter do"
-        } else {
-            "An accepting state"
+        let text = match overview.family {
+            Family::Distribution => "A state where some end. It is green if a quarter do",
+            Family::Acceptor => "An accepting state",
+            Family::Machine => {
+                "A state where an input may end. Any output in it is then written last"
+            }
         };
         keys.push(Key { icon: Icon::End, text });
     }

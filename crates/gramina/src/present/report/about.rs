@@ -46,7 +46,7 @@ fn add_candidates(section: &mut Section, model: &Model) {
             "Lower perplexity is better. It is about how many events the model hesitates between at each step of a string \
              that it has not seen, so 1 is perfect."
         }
-        Measure::CrossValidatedAccuracy => "Higher accuracy is better, and 1 is perfect. It is measured on strings that were held out.",
+        Measure::CrossValidatedAccuracy | Measure::HeldOutAccuracy => "Higher accuracy is better, and 1 is perfect. It is measured on strings that were held out.",
         Measure::Weight => "A part with more weight has more say in the mixture. The weights sum to 1.",
     });
     let states = model.automaton.structure().size().states;
@@ -54,7 +54,7 @@ fn add_candidates(section: &mut Section, model: &Model) {
         Measure::DescriptionLength => {
             "Each is counted as it was tried, before the model was finished"
         }
-        Measure::HeldOutPerplexity | Measure::CrossValidatedAccuracy => {
+        Measure::HeldOutPerplexity | Measure::CrossValidatedAccuracy | Measure::HeldOutAccuracy => {
             "Each was tried on part of the strings, and the model was then learned from all"
         }
         Measure::Weight => "A mixture has the states of all its parts",

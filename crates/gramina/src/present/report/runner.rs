@@ -25,6 +25,8 @@ pub(super) struct Runner {
     states: Vec<State>,
     /// The class of a string that leaves the automaton, unless it only accepts and rejects.
     outside: Option<String>,
+    /// What stands between the outputs of a transducer, which are one text.
+    joiner: Option<&'static str>,
     is_smoothed: bool,
     /// `None` if the page cannot do that smoothing.
     smoothing: Option<BackingOff>,
@@ -93,6 +95,9 @@ impl Runner {
             stand_ins: model.alphabet.stand_ins().to_vec(),
             states: states.iter().map(|state| State::new(model, state)).collect(),
             outside: model.classes.names().first().filter(|_| !model.classes.is_polar()).cloned(),
+            joiner: model
+                .sides()
+                .map(|sides| if sides.units[1].split() == Split::Words { " " } else { "" }),
             is_smoothed: model.automaton.structure().is_smoothed(),
             smoothing: BackingOff::of(model),
             example: model.spell(&example(model, &states)),

@@ -3,7 +3,7 @@
 use super::{columns, header, transition_table};
 use crate::apply::Comparison;
 use crate::display::{count, percent, printable};
-use crate::learn::{Curve, LearnsFrom, Method};
+use crate::learn::{Curve, Learner, LearnsFrom, Method, Ostia};
 use crate::model::{Lattice, Step};
 use crate::{ACCEPT, Classes, Model, Result, Sample};
 
@@ -13,6 +13,8 @@ const MAX_NAMED_CLASSES: usize = 25;
 /// rules of thumb.
 const FEW_STATES: usize = 10;
 const MIN_TRACES_PER_STATE: usize = 3;
+/// So does a transducer with fewer input symbols than this for each transition.
+const MIN_SYMBOLS_PER_TRANSITION: usize = 4;
 
 /// A sample's size, labels and symbols, on one line.
 pub fn describe_sample(sample: &Sample) -> String {
@@ -66,10 +68,13 @@ pub fn learning_notes(model: &Model, sample: &Sample) -> Vec<String> {
     if uses_labels && let Some(conflict) = sample.first_conflict() {
         notes.push(format!("{conflict}, so no exact rule gives these labels"));
     }
-    if model.split != sample.split() {
+    if model.split != sample.split() && model.sides().is_none() {
         notes.push("the strings count as characters, spaces included, and not as words".into());
     }
-    if sample.output_alphabet().is_some() && sample.pairs().all(|pair| pair.input.len() == 1) {
+    if model.sides().is_none()
+        && sample.output_alphabet().is_some()
+        && sample.pairs().all(|pair| pair.input.len() == 1)
+    {
         notes.push("every pair has a single input; if some have more, name their separator or the column of their case".into());
     }
     if let Ok(machine) = model.machine()
@@ -77,6 +82,11 @@ pub fn learning_notes(model: &Model, sample: &Sample) -> Vec<String> {
             > FEW_STATES.max(sample.examples().len() / MIN_TRACES_PER_STATE)
     {
         notes.push("the machine has many states for so few traces, and may only memorise them; it needs more, each from a reset".into());
+    }
+    if training.method == Ostia::NAME
+        && MIN_SYMBOLS_PER_TRANSITION * model.automaton.transitions() > sample.size()
+    {
+        notes.push("the transducer is large for so few pairs, and may only memorise them; it needs more, or the method translator".into());
     }
     if training.copies > 0 {
         let copies = count(training.copies, "string");

@@ -68,10 +68,11 @@ pub fn evaluation(model: &Model, evaluation: &Evaluation) -> String {
 
 fn output_errors(errors: OutputErrors) -> String {
     format!(
-        "Accuracy {:.4} on {} ({} wrong), symbol error rate {:.4}",
+        "Accuracy {:.4} on {} ({} wrong, a word error of {}), symbol error rate {:.4}",
         errors.accuracy(),
         count(errors.pairs, "pair"),
         errors.wrong_pairs,
+        percent(1.0 - errors.accuracy()),
         errors.symbol_error_rate()
     )
 }

@@ -65,6 +65,11 @@ fn summary_with(model: &Model, classes: Option<String>) -> String {
         lines.push(compression(model, verdict));
         lines.extend(estimated_accuracy(training, verdict));
     }
+    lines.extend(
+        training.accuracy.map(|share| {
+            format!("Estimated accuracy on new inputs: {} wholly right", percent(share))
+        }),
+    );
     lines.extend(cross_validation(model));
     lines.extend(classes);
     lines.extend(training.rival.as_ref().map(also_tried));

@@ -1,9 +1,9 @@
 //! The transition table, for a terminal. It has only the columns that mean something for the model.
 
 use super::columns;
-use crate::Model;
 use crate::display::{number, printable};
 use crate::model::{DiagramEdge, DiagramState, Draw, Guess, Kind};
+use crate::{EMPTY_STRING, Model};
 
 /// A column's name, and how to fill it for a state.
 type Column = (&'static str, fn(&DiagramState<'_>) -> String);
@@ -11,6 +11,13 @@ type Column = (&'static str, fn(&DiagramState<'_>) -> String);
 const START: Column = ("start", |state| number(state.initial));
 const LABEL: Column = ("label", |state| printable(state.class.unwrap_or_default()).into());
 const OUTPUT: Column = ("output", |state| printable(state.output.unwrap_or_default()).into());
+const LAST_OUTPUT: Column = ("at the end", |state| {
+    if state.accepting {
+        printable(state.output.unwrap_or(EMPTY_STRING)).into()
+    } else {
+        String::new()
+    }
+});
 const END: Column = ("end", |state| number(state.end.unwrap_or(0.0)));
 const EMISSIONS: Column = ("emissions", |state| emissions(&state.emissions));
 const TRANSITIONS: Column =
@@ -39,6 +46,8 @@ fn columns_of(model: &Model) -> &'static [Column] {
     let automaton = &model.automaton;
     if automaton.kind() == Kind::Mealy {
         &[TRANSITIONS]
+    } else if automaton.kind() == Kind::Transducer {
+        &[LAST_OUTPUT, TRANSITIONS]
     } else if automaton.transducer().is_some() {
         &[OUTPUT, TRANSITIONS]
     } else if automaton.distribution().is_none() {

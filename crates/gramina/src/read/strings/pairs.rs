@@ -1,12 +1,15 @@
 //! The `pairs` format: inputs, a tab and outputs on each line.
 
+use std::collections::BTreeSet;
+
 use super::lists::SEPARATORS;
 use crate::display::quoted;
 use crate::read::ReadOptions;
 use crate::read::source::Source;
 use crate::{Classes, Record, Result, Text};
 
-const HEADERS: [[&str; 2]; 2] = [["input", "output"], ["inputs", "outputs"]];
+const HEADERS: [[&str; 2]; 4] =
+    [["input", "output"], ["inputs", "outputs"], ["source", "target"], ["word", "pronunciation"]];
 
 /// The two sides of a line. Tabs that only align the second count as one.
 fn sides(line: &str) -> Option<[&str; 2]> {
@@ -28,6 +31,9 @@ pub(crate) fn recognise(head: &[String], options: &ReadOptions) -> bool {
     if 2 * pairs.len() <= head.len() {
         return false;
     }
+    if options.expects_pairs {
+        return true;
+    }
     if options.learned.is_some() {
         return options.has_outputs();
     }
@@ -44,8 +50,37 @@ pub(crate) fn recognise(head: &[String], options: &ReadOptions) -> bool {
                 || SEPARATORS.into_iter().any(matches_at)
                 || are_spelled(&pairs)
                 || are_of_several_words(&pairs)
+                || are_related(&pairs)
         }
     }
+}
+
+/// Whether the sides vary as a text and its translation do, and not as a string and its id, its label or its count.
+/// Either their lengths go together, or they have most of their characters in common.
+fn are_related(pairs: &[[&str; 2]]) -> bool {
+    const MIN_PAIRS: usize = 4;
+    const MIN_CORRELATION: f64 = 0.5;
+    let is_varied = |side: usize| {
+        2 * pairs.iter().map(|pair| pair[side]).collect::<BTreeSet<_>>().len() > pairs.len()
+    };
+    let lengths: Vec<[f64; 2]> =
+        pairs.iter().map(|pair| pair.map(|side| side.chars().count() as f64)).collect();
+    let means =
+        [0, 1].map(|side| lengths.iter().map(|pair| pair[side]).sum::<f64>() / pairs.len() as f64);
+    let covariance = |a: usize, b: usize| {
+        lengths.iter().map(|pair| (pair[a] - means[a]) * (pair[b] - means[b])).sum::<f64>()
+    };
+    // A few lines need a higher one, or chance would give it.
+    let least = MIN_CORRELATION.max(1.0 - pairs.len() as f64 / 40.0);
+    let lengths_go_together =
+        covariance(0, 1) > least * (covariance(0, 0) * covariance(1, 1)).sqrt();
+    let is_alike = |[input, output]: &&[&str; 2]| {
+        let letters = || input.chars().filter(|c| c.is_alphanumeric());
+        letters().count() > 2
+            && 4 * letters().filter(|&c| output.contains(c)).count() >= 3 * letters().count()
+    };
+    let are_alike = 4 * pairs.iter().filter(is_alike).count() > 3 * pairs.len();
+    pairs.len() >= MIN_PAIRS && is_varied(0) && is_varied(1) && (lengths_go_together || are_alike)
 }
 
 /// Whether most `pairs` have several words on both sides. If those do not match, a learner will say so.

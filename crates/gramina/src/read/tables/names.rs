@@ -70,8 +70,12 @@ pub(super) fn usual(role: Role) -> &'static [Group] {
             Group("event eventname eventtype action eventaction task"),
             Group("activityid eventid"),
         ],
-        Role::Input => &[Group("input inputs"), Group("request command")],
-        Role::Output => &[Group("output outputs"), Group("response reply")],
+        Role::Input => {
+            &[Group("input inputs"), Group("request command"), Group("word spelling graphemes")]
+        }
+        Role::Output => {
+            &[Group("output outputs"), Group("response reply"), Group("pronunciation phonemes")]
+        }
         Role::Time => &[
             Group("timetimestamp"),
             Group(

@@ -53,6 +53,7 @@ interface Runner {
   standIns: [first: string, last: string, symbol: number][];
   states: State[];
   outside: string | null;
+  joiner: string | null;
   isSmoothed: boolean;
   smoothing: BackingOff | null;
   example: string;

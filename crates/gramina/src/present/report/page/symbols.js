@@ -1,6 +1,6 @@
 // Turns typed text into symbols, as `Alphabet::encode` does.
 
-const EMPTY_STRING = "ε";
+export const EMPTY_STRING = "ε";
 /** The report itself spells cases with these. */
 const ARROW = " → ";
 const SPACES = /[ \t\n\f\r]+/;

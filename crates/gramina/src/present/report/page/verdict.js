@@ -2,7 +2,7 @@
 
 import { likeliestPath, nextSymbols, run } from "./paths.js";
 import { smoothedBits } from "./smoothing.js";
-import { Alphabet, nearestName } from "./symbols.js";
+import { Alphabet, EMPTY_STRING, nearestName } from "./symbols.js";
 
 /** A probability with fewer bits than this would round to zero. */
 const LEAST_BITS = -1000;
@@ -48,6 +48,7 @@ export class Trial {
 
   outputVerdict() {
     if (this.isStuck) return `No answer: ${this.unknownName() ?? this.missingTransition()}`;
+    if (this.runner.joiner !== null) return this.textVerdict(this.runner.joiner);
     let isGuess = false;
     const outputs = this.ways.slice(1).map(({ edge, state }) => {
       const [, , , ownOutput, guess] = edge ?? [];
@@ -57,6 +58,14 @@ export class Trial {
       return output;
     });
     return outputs.length ? `Outputs: ${outputs.join(" → ")}` : "No outputs";
+  }
+
+  /** @param {string} joiner */
+  textVerdict(joiner) {
+    const last = this.runner.states[this.path[this.path.length - 1]];
+    if (!last.end) return "No answer: the input may not end here";
+    const parts = [...this.ways.map(({ edge }) => edge?.[3]), last.label];
+    return `Output: ${parts.filter((part) => part && part !== EMPTY_STRING).join(joiner) || EMPTY_STRING}`;
   }
 
   probabilityVerdict() {

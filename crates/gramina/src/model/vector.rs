@@ -1,4 +1,4 @@
-//! The SIMD loops of training, over vectors whose length is a multiple of [`LANES`].
+//! The SIMD loops of hidden states and of networks, over vectors whose length is a multiple of [`LANES`].
 //!
 //! [`vectorised`] compiles its work once for each instruction set, and chooses one at run time.
 //! Only code that is inlined into the work gets the wider instructions, so every function between
@@ -9,34 +9,34 @@
 use pulp::{Arch, Simd, WithSimd};
 
 /// The numbers in one block, which fills a 512-bit register or a whole number of narrower ones.
-pub(super) const LANES: usize = 16;
+pub(crate) const LANES: usize = 16;
 
 /// An entry of a sparse vector over the states.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub state: u32,
     pub weight: f32,
 }
 
 /// Runs `work`, which must be marked `#[inline(always)]`, with the widest instructions at hand.
 #[inline(always)]
-pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     Arch::new().dispatch(work)
 }
 
 /// A vector in blocks of a fixed size, whose loops the compiler turns into SIMD instructions.
 #[inline(always)]
-pub(super) fn blocks(vector: &[f32]) -> &[[f32; LANES]] {
+pub(crate) fn blocks(vector: &[f32]) -> &[[f32; LANES]] {
     vector.as_chunks().0
 }
 
 #[inline(always)]
-pub(super) fn blocks_mut(vector: &mut [f32]) -> &mut [[f32; LANES]] {
+pub(crate) fn blocks_mut(vector: &mut [f32]) -> &mut [[f32; LANES]] {
     vector.as_chunks_mut().0
 }
 
 #[inline(always)]
-pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let mut sums = [0.0; LANES];
     for (a, b) in blocks(a).iter().zip(blocks(b)) {
         sums = std::array::from_fn(|i| sums[i] + a[i] * b[i]);
@@ -49,7 +49,7 @@ pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
 
 /// Adds `scale` times `from` to `to`.
 #[inline(always)]
-pub(super) fn add_scaled(to: &mut [f32], scale: f32, from: &[f32]) {
+pub(crate) fn add_scaled(to: &mut [f32], scale: f32, from: &[f32]) {
     for (to, from) in blocks_mut(to).iter_mut().zip(blocks(from)) {
         *to = std::array::from_fn(|i| to[i] + scale * from[i]);
     }
@@ -57,7 +57,7 @@ pub(super) fn add_scaled(to: &mut [f32], scale: f32, from: &[f32]) {
 
 /// Appends to `list` the entries of `weights` that are above `threshold`.
 #[inline(always)]
-pub(super) fn list_above(list: &mut Vec<Entry>, weights: &[f32], threshold: f32) {
+pub(crate) fn list_above(list: &mut Vec<Entry>, weights: &[f32], threshold: f32) {
     let start = list.len();
     list.resize(start + weights.len(), Entry::default());
     let room = &mut list[start..];
@@ -76,7 +76,7 @@ pub(super) fn list_above(list: &mut Vec<Entry>, weights: &[f32], threshold: f32)
 /// It draws a lane first and then a block. Each is found by counting the running sums that do not
 /// pass the goal, because a search would mispredict its last branch.
 #[inline(always)]
-pub(super) fn pick(weights: &[f32], uniform: f32) -> usize {
+pub(crate) fn pick(weights: &[f32], uniform: f32) -> usize {
     let mut lane_sums = [0.0; LANES];
     for block in blocks(weights) {
         lane_sums = std::array::from_fn(|i| lane_sums[i] + block[i]);
@@ -102,13 +102,13 @@ pub(super) fn pick(weights: &[f32], uniform: f32) -> usize {
 
 /// Sets `to` to the sum of some `rows` of `matrix`, each times its weight.
 #[inline(always)]
-pub(super) fn combine_rows(to: &mut [f32], matrix: &[f32], rows: &[Entry]) {
+pub(crate) fn combine_rows(to: &mut [f32], matrix: &[f32], rows: &[Entry]) {
     Arch::new().dispatch(CombineRows { to, matrix, rows });
 }
 
 /// Adds `from` to some `rows` of `matrix`, times each one's weight.
 #[inline(always)]
-pub(super) fn add_to_rows(matrix: &mut [f32], rows: &[Entry], from: &[f32]) {
+pub(crate) fn add_to_rows(matrix: &mut [f32], rows: &[Entry], from: &[f32]) {
     Arch::new().dispatch(AddToRows { matrix, rows, from });
 }
 

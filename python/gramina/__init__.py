@@ -18,7 +18,7 @@ from ._learning import combine, learn, outliers
 from ._logs import diff, line_templates, templates
 from ._model import Model, load, regex
 from ._options import Progress, Reading
-from ._results import Change, Evaluation, Finding, Remaining
+from ._results import Change, Evaluation, Finding, Remaining, Translation
 from ._systems import query_mealy
 
 __version__ = version("gramina")
@@ -35,6 +35,7 @@ __all__ = [
     "Progress",
     "Reading",
     "Remaining",
+    "Translation",
     "UsageError",
     "combine",
     "diff",

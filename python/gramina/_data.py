@@ -70,6 +70,7 @@ def strings(
     options: dict[str, Any] = read_options(reading) | {
         "queries": queries,
         "keeps_lines": keeps_lines,
+        "expects_pairs": as_pairs,
     }
     if symbols == "chars":
         options["symbols"] = symbols

@@ -45,6 +45,7 @@ def learn(
     alpha: float | None = None,
     smoothing: Smoothing | None = None,
     k: int | None = None,
+    max_chunk: int | None = None,
     states: int | None = None,
     topology: Topology | None = None,
     trainer: Trainer | None = None,
@@ -63,12 +64,13 @@ def learn(
 
     Args:
         data: A file's path, strings, lists of tokens, a table, or a list of tables or `Path`s.
-            A machine's trace is a tuple of two lists, its inputs and its outputs.
+            A pair is a tuple of two lists or two texts, its inputs and its outputs.
         labels: One for each string or, of an event table, each case in order of first appearance.
             A pandas `Series` is matched by its index.
         counts: How many strings each of those stands for.
         method: Such as "regex" or "markov". The default is the better of "search" and
-            "classifier" for labelled strings, "mealy" for pairs, and otherwise "pdfa".
+            "classifier" for labelled strings, the best of "mealy", "ostia" and
+            "translator" for pairs, and otherwise "pdfa".
         order: The order in which "rpni" takes the prefixes: "shortlex" or "reverse".
         noise: The share of wrong labels, wrong outputs or stray values to allow for.
             `True` estimates it.
@@ -80,7 +82,8 @@ def learn(
         alpha: The precision of "alergia", "rlips", "mdi" or "mdp".
         smoothing: How a probabilistic model treats what it has not seen: "back-off", "additive",
             "error-correcting" or "none".
-        k: The length of the n-grams of "ktss" or "markov".
+        k: The length of the n-grams of "ktss", "markov" or "translator".
+        max_chunk: The most outputs that a "translator" writes for one input.
         states: The number of states of an "hmm" or a "pnfa".
         topology: Which moves those may make: "ergodic" or "left-to-right".
         trainer: How they are trained: "gibbs" or "baum-welch".
@@ -104,6 +107,7 @@ def learn(
         "alpha": alpha,
         "smoothing": smoothing,
         "k": k,
+        "max_chunk": max_chunk,
         "states": states,
         "topology": topology,
         "trainer": trainer,
@@ -113,7 +117,7 @@ def learn(
         "normal": label_list(normal),
     }
     effort = _native.Effort(seed, threads, time_limit, _observer(progress))
-    as_pairs = method in ("mealy", "moore", "mdp")
+    as_pairs = method in ("mealy", "moore", "mdp", "ostia", "translator")
     strings = examples(data, labels, counts, reading, symbols=symbols, as_pairs=as_pairs)
     earlier = data.reading if isinstance(data, Traces) else None
     knowledge = [_native_model(within), _native_model(includes)]

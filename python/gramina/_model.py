@@ -18,7 +18,7 @@ from ._errors import UsageError
 from ._following import follow
 from ._labels import label_list
 from ._options import Reading
-from ._results import Evaluation, Finding, Remaining, evaluation_from, findings_from
+from ._results import Evaluation, Finding, Remaining, Translation, evaluation_from, findings_from
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -113,6 +113,17 @@ class Model:
     def outputs(self, data: Data, **reading: Unpack[Reading]) -> list[list[str] | None]:
         """What a machine answers to each string, or `None` if it lacks a transition."""
         return self._native.outputs(self._queries(data, reading))
+
+    def translate(self, data: Data, **reading: Unpack[Reading]) -> list[str | None]:
+        """The likeliest output for each string, as text. It is `None` if a transducer has no path."""
+        return [best[0].text if best else None for best in self.translations(data, 1, **reading)]
+
+    def translations(
+        self, data: Data, n: int = 5, **reading: Unpack[Reading]
+    ) -> list[list[Translation]]:
+        """Up to `n` outputs for each string, the likeliest first."""
+        rows = self._native.translate(self._queries(data, reading), n)
+        return [list(map(Translation._make, row)) for row in rows]
 
     def first_guesses(self, data: Data, **reading: Unpack[Reading]) -> list[int | None]:
         """For each string, the index of the first of its `outputs` that is a guess, if any is."""

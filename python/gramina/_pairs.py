@@ -1,8 +1,11 @@
-"""Recognises a machine's traces among Python's values."""
+"""Recognises pairs of inputs and outputs among Python's values."""
 
 from typing import Any
 
 from ._errors import DataError
+
+# Fewer tuples cannot show that they seldom repeat.
+_MIN_PAIRS = 10
 
 
 def pair_rows(items: list[Any], are_expected: bool) -> list[dict[str, Any]]:
@@ -15,10 +18,22 @@ def pair_rows(items: list[Any], are_expected: bool) -> list[dict[str, Any]]:
         return []
     if isinstance(items[0], tuple) and len(items[0]) == 2 and all(map(_is_list, items[0])):
         return [_of_sides(item, number) for number, item in enumerate(items, 1)]
-    if not are_expected:
+    if not (are_expected or _are_translations(items)):
         return []
     read = _of_steps if any(map(_has_steps, items)) else _of_sides
     return [read(item, number) for number, item in enumerate(items, 1)]
+
+
+def _are_translations(items: list[Any]) -> bool:
+    """Whether all are tuples of a text and something else, with few repeats on either side.
+
+    Strings of two symbols would repeat those, and so would strings with their labels.
+    """
+    if len(items) < _MIN_PAIRS or not all(_is_step(it) and isinstance(it[0], str) for it in items):
+        return False
+    if not all(isinstance(output, str) or _is_list(output) for _, output in items):
+        return False
+    return all(2 * len(set(map(str, side))) > len(items) for side in zip(*items, strict=True))
 
 
 def _is_list(value: Any) -> bool:

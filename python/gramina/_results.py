@@ -113,6 +113,16 @@ class Evaluation:
     """How often the likeliest event after a symbol is the one that comes."""
 
 
+class Translation(NamedTuple):
+    """One output of a translator or a transducer."""
+
+    text: str
+    """Its symbols joined, with spaces if they are words."""
+    symbols: list[str]
+    probability: float
+    """That it is right. A transducer's one output has 1."""
+
+
 class Remaining(NamedTuple):
     """The seconds from a case's last event to its end. Eight in ten lie in the interval."""
 

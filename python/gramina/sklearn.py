@@ -29,7 +29,13 @@ from ._tables import is_table
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-__all__ = ["AnomalyDetector", "DFAClassifier", "SequenceClassifier", "SequenceDensity"]
+__all__ = [
+    "AnomalyDetector",
+    "DFAClassifier",
+    "SequenceClassifier",
+    "SequenceDensity",
+    "SequenceTranslator",
+]
 
 
 def _seed(state: Any) -> Any:
@@ -299,3 +305,77 @@ class AnomalyDetector(OutlierMixin, _Probabilistic):  # type: ignore[misc]
     def predict(self, X: Data) -> NDArray[np.int64]:
         """-1 for an anomaly, and 1 for a normal string."""
         return np.where(self.decision_function(X) < 0, -1, 1)
+
+
+class SequenceTranslator(_Estimator):
+    """A transducer from strings to strings.
+
+    `X` and `y` have a text or a list of symbols for each pair. By default, held-out pairs choose
+    among "mealy", "ostia" and "translator".
+    """
+
+    def __init__(
+        self,
+        method: str | None = None,
+        *,
+        k: int | None = None,
+        max_chunk: int | None = None,
+        symbols: Symbols | None = None,
+        reading: Reading | None = None,
+        time_limit: float | None = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.method = method
+        self.k = k
+        self.max_chunk = max_chunk
+        self.symbols = symbols
+        self.reading = reading
+        self.time_limit = time_limit
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+    def fit(self, X: Data, y: Any, sample_weight: Any = None) -> Self:
+        pairs = _pairs(X, y)
+        self._gives_texts = all(isinstance(output, str) for _, output in pairs)
+        reading = {**(self.reading or {}), "format": "pairs"}
+        self.model_ = self._learn(pairs, None, sample_weight, reading=reading)
+        return self
+
+    def predict(self, X: Data) -> list[Any]:
+        """The likeliest outputs, in the form that `y` had. It is `None` where there is none."""
+        model, reading = self._fitted()
+        outputs = model.outputs(X, **reading)
+        if not self._gives_texts:
+            return outputs
+        # A Mealy machine does not say what its outputs are, so its symbols must show.
+        is_spelled = (
+            self.model_.info["symbols"] == "chars"
+            and max(map(len, model.info["outputs"]), default=1) == 1
+        )
+        are_words = model.info["units"][1] == "words" if "units" in model.info else not is_spelled
+        return [
+            None if output is None else (" " if are_words else "").join(output)
+            for output in outputs
+        ]
+
+    def score(self, X: Data, y: Any, sample_weight: Any = None) -> float:
+        """The share of the inputs whose output is wholly one of their right ones."""
+        model, reading = self._fitted()
+        return float(model.evaluate(_pairs(X, y), None, sample_weight, **reading).accuracy or 0)
+
+
+def _pairs(X: Any, y: Any) -> list[tuple[Any, Any]]:
+    """Each input with its output. A table of one column stands for that column."""
+    inputs, outputs = (
+        list(side.iloc[:, 0] if hasattr(side, "columns") and side.shape[1] == 1 else side)
+        for side in (X, y)
+    )
+    if len(inputs) != len(outputs):
+        raise DataError(f"there are {len(inputs)} inputs but {len(outputs)} outputs")
+    return list(zip(inputs, outputs, strict=True))

@@ -6,7 +6,7 @@ use gramina::apply::{Detector, Encoder, Evaluator, Forecaster, Sampler, Trace};
 use gramina::learn::Incremental;
 use gramina::present::{json, report, text};
 use gramina::write::Export;
-use gramina::{Class, Record, Result, Symbol};
+use gramina::{Class, Record, Result, Symbol, Text};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict};
 use rayon::prelude::*;
@@ -20,6 +20,9 @@ use crate::work::{Effort, run};
 
 /// Some inputs, and what each of two machines answers to the last.
 type Difference = (Vec<String>, [Option<String>; 2]);
+
+/// An output as text and as symbols, and its probability.
+type Translated = (String, Vec<String>, f64);
 
 /// The names of some inputs, and of their outputs.
 type NamedTrace<'a> = (Vec<&'a str>, Vec<&'a str>);
@@ -192,14 +195,42 @@ impl Model {
         self.0.training.reading.templates.is_some()
     }
 
-    fn outputs(&self, py: Python<'_>, strings: &Strings) -> PyResult<Vec<Option<Vec<&str>>>> {
+    fn outputs(&self, py: Python<'_>, strings: &Strings) -> PyResult<Vec<Option<Vec<String>>>> {
+        if self.0.sides().is_some() {
+            let best = |all: Vec<Translated>| all.into_iter().next().map(|(_, symbols, _)| symbols);
+            return Ok(self.translate(py, strings, 1)?.into_iter().map(best).collect());
+        }
         self.0.transducer().map_err(raise)?;
         let mut rows = Vec::new();
         self.encode_each(py, strings, |_, string| {
-            rows.push(self.0.outputs(string)?);
+            rows.push(
+                self.0.outputs(string)?.map(|names| names.into_iter().map(String::from).collect()),
+            );
             Ok(())
         })?;
         Ok(rows)
+    }
+
+    /// For each string, up to `count` outputs.
+    fn translate(
+        &self,
+        py: Python<'_>,
+        strings: &Strings,
+        count: usize,
+    ) -> PyResult<Vec<Vec<Translated>>> {
+        let mut inputs = Vec::new();
+        self.encode_each(py, strings, |record, _| {
+            inputs.push(self.0.names(record.text));
+            Ok(())
+        })?;
+        let translate = |names: &Vec<String>| {
+            let names: Vec<&str> = names.iter().map(String::as_str).collect();
+            let all = self.0.translations(Text::List(&names), count)?;
+            Ok(all.into_iter().map(|it| (it.text, it.symbols, it.probability)).collect())
+        };
+        run(py, |control| {
+            inputs.par_iter().filter(|_| !control.is_stopped()).map(translate).collect()
+        })
     }
 
     /// The measures, as JSON.

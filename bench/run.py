@@ -30,6 +30,7 @@ import rules
 import scale
 import speed
 import spoiled
+import transducers
 from harness import ROOT, Bench
 
 SUITES: dict[str, Callable[[Bench], None]] = {
@@ -87,6 +88,10 @@ SUITES: dict[str, Callable[[Bench], None]] = {
     "versions": protocols.versions,
     "traces": machines.traces,
     "mdp": machines.mdp,
+    "g2p": transducers.g2p,
+    "cmudict": transducers.cmudict,
+    "sentences": transducers.sentences,
+    "ostia": transducers.ostia,
     "scale": scale.scale,
     "events": scale.events,
     "streaming": scale.streaming,

@@ -186,7 +186,7 @@ def test_the_docs(examples, tmp_path, monkeypatch):
     assert doctest.testmod(gramina) == (0, 3)
     monkeypatch.chdir(tmp_path)
     Path("examples").symlink_to(examples)
-    for page in ("README.md", "docs/python.md", "docs/machines.md"):
+    for page in ("README.md", "docs/python.md", "docs/machines.md", "docs/transducers.md"):
         blocks = re.findall(r"```python\n(.*?)```", (examples.parent / page).read_text(), re.DOTALL)
         assert blocks
         exec("\n".join(blocks), {"__name__": "__main__"})

@@ -19,7 +19,10 @@ fn one_of_each_kind() -> Vec<Model> {
     models.push(models.last().unwrap().convert(Kind::TransitionHmm).unwrap());
     models.push(Model::load("../../examples/login-1.dot").unwrap());
     let pairs = gramina::Sample::from_pairs(&[("aba", "xyy")]).unwrap();
-    models.extend([Method::Moore, Method::Mdp].map(|method| learn(&pairs, method)));
+    models.extend(
+        [Method::Moore, Method::Mdp, Method::Ostia, Method::Translator]
+            .map(|method| learn(&pairs, method)),
+    );
     assert_eq!(models.len(), Kind::VARIANTS.len(), "add the new kind here");
     models
 }

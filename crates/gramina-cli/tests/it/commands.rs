@@ -222,3 +222,30 @@ fn a_check_fails_on_a_difference() {
     assert_eq!(output.status.code(), Some(1));
     assert!(output.stdout.starts_with(b"Not equivalent"));
 }
+
+#[test]
+fn pairs_are_told_from_strings_with_ids_or_counts() {
+    let lexicon = std::fs::read_to_string("../../examples/lexicon.tsv").unwrap();
+    let lines = |line: fn(usize) -> String| (0..60).map(|at| line(at) + "\n").collect::<String>();
+    let folder = Folder::with(&[
+        ("headed.tsv", &format!("word\tpronunciation\n{lexicon}")),
+        ("amounts.tsv", &lines(|at| format!("{0},{1}\t{0}{1}", 1 + at % 9, 100 + 13 * at))),
+        ("lengths.txt", &lines(|at| format!("{}\t{at}", "AC".repeat(1 + at)))),
+    ]);
+    folder.ok("learn headed.tsv -k 3 --max-chunk 2 -o m.json");
+    assert_eq!(folder.rows("predict m.json", ">casa\nmesa\n").len(), 2);
+    folder.ok("learn amounts.tsv -k 3 --max-chunk 2 -o m.json");
+    assert_eq!(
+        folder
+            .pipe("predict m.json", "1,234\n1,500\n")
+            .lines()
+            .map(|row| &row[2..6])
+            .collect::<Vec<_>>(),
+        ["1234", "1500"]
+    );
+    assert!(
+        !String::from_utf8(folder.run("learn lengths.txt", "").stderr)
+            .unwrap()
+            .contains("as pairs")
+    );
+}

@@ -143,7 +143,13 @@ impl Model {
 
     /// Its transitions and their outputs. Fails unless it is a Mealy or a Moore machine.
     pub fn machine(&self) -> Result<&Mealy> {
-        self.transducer()?.as_mealy().ok_or_else(|| self.lacks("one certain output for each input"))
+        let kind = self.automaton.kind();
+        let fault = || {
+            Error::model(format!(
+                "this needs a Mealy or a Moore machine, and the model is of kind {kind}"
+            ))
+        };
+        self.transducer()?.as_mealy().ok_or_else(fault)
     }
 
     fn lacks(&self, what: &str) -> Error {

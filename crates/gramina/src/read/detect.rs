@@ -11,7 +11,7 @@ use super::{Format, ReadOptions, raw};
 use crate::data::columns::Role;
 use crate::display::quoted;
 use crate::error::message;
-use crate::{Error, Result, Setting};
+use crate::{Error, Reading, Result, Setting};
 
 /// The format of `source`, which stays unread.
 pub(super) fn format(source: &mut Source, options: &ReadOptions) -> Result<Format> {
@@ -34,11 +34,13 @@ pub(super) fn format(source: &mut Source, options: &ReadOptions) -> Result<Forma
     if (name.ends_with(".json") && opens_json) || jsonl::recognise(&head) {
         return Ok(Format::Jsonl);
     }
+    if is_text_to_translate(name, &head, options) {
+        return Ok(if pairs::recognise(&head, options) { Format::Pairs } else { Format::Lines });
+    }
     if fasta::recognise(&head) {
         return Ok(Format::Fasta);
     }
-    let given = &options.reading;
-    if given.columns.names_any() || given.delimiter.is_some() || given.header == Some(true) {
+    if is_said_to_be_table(&options.reading) {
         return Ok(Format::Csv);
     }
 
@@ -66,6 +68,22 @@ pub(super) fn format(source: &mut Source, options: &ReadOptions) -> Result<Forma
         ]));
     }
     Ok(Format::Lines)
+}
+
+fn is_said_to_be_table(reading: &Reading) -> bool {
+    reading.columns.names_any() || reading.delimiter.is_some() || reading.header == Some(true)
+}
+
+/// What is to be translated may look like anything, so only a name, a header or an option makes it a table.
+fn is_text_to_translate(name: &str, head: &[String], options: &ReadOptions) -> bool {
+    let translates = options.learned.as_ref().is_some_and(|learned| learned.translates);
+    let had_no_header = options.learned().is_some_and(|reading| reading.header == Some(false));
+    let is_csv = name.to_lowercase().contains(".csv");
+    translates
+        && !(is_csv
+            || had_no_header
+            || is_said_to_be_table(&options.reading)
+            || csv::has_header(head, options))
 }
 
 fn is_raw_log(name: &str, head: &[String], options: &ReadOptions, by_name: Option<Format>) -> bool {

@@ -48,6 +48,8 @@ pub struct Learned {
     /// Its symbols, if they are words.
     pub(super) words: Option<Alphabet>,
     has_outputs: bool,
+    /// Whether it is a transducer or a translator, whose inputs may be any text.
+    pub(super) translates: bool,
 }
 
 impl ReadOptions {
@@ -59,17 +61,16 @@ impl ReadOptions {
             reading.lifecycle = Some(super::Lifecycle::Ignore);
         }
         let words = (model.split == Split::Words).then(|| model.alphabet.clone());
-        self.for_reading(reading, words, model.transducer().is_ok())
+        let (has_outputs, translates) = (model.transducer().is_ok(), model.sides().is_some());
+        Self { learned: Some(Learned { reading, words, has_outputs, translates }), ..self }
     }
 
     /// The same, for strings that were read by `reading` and have these `words` for symbols.
-    pub(crate) fn for_reading(
-        self,
-        reading: Reading,
-        words: Option<Alphabet>,
-        has_outputs: bool,
-    ) -> Self {
-        Self { learned: Some(Learned { reading, words, has_outputs }), ..self }
+    pub(crate) fn for_reading(self, reading: Reading, words: Option<Alphabet>) -> Self {
+        Self {
+            learned: Some(Learned { reading, words, has_outputs: false, translates: false }),
+            ..self
+        }
     }
 
     pub(super) fn learned(&self) -> Option<&Reading> {

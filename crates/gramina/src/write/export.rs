@@ -97,7 +97,18 @@ impl Export {
             let fits = matches!(self, Self::Att | Self::Syms)
                 || (offers.draw && matches!(self, Self::Svg | Self::Csv));
             let others = if offers.draw { ".svg, .csv, " } else { "" };
-            (!fits).then(|| format!("a {kind} is written as {others}.json, .html or .att").into())
+            let fault = format!("a {kind} is written as {others}.json, .html or .att");
+            (!fits).then(|| {
+                if offers.draw {
+                    fault.into()
+                } else {
+                    message![
+                        fault,
+                        "; one that can be drawn comes from ",
+                        Setting::Method.to("ostia")
+                    ]
+                }
+            })
         } else if !offers.draw {
             Some(not_one_automaton(kind))
         } else if offers.transduce

@@ -72,6 +72,6 @@ fn a_setting_is_refused_by_name() {
     let misplaced = learn(&sample, &options, &Control::default()).unwrap_err();
     assert_eq!(
         misplaced.to_string(),
-        "`k` does not apply to alergia; it is for `method: ktss | markov`"
+        "`k` does not apply to alergia; it is for `method: ktss | markov | translator`"
     );
 }

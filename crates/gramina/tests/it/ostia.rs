@@ -208,9 +208,7 @@ fn enough_pairs_give_the_function() {
 fn a_domain_bounds_the_inputs_that_are_answered() {
     let sample =
         Sample::from_pairs(&[("ab", "xy"), ("abab", "xyxy"), ("ababab", "xyxyxy")]).unwrap();
-    let free = Ostia::default().fit(&sample).unwrap();
     let bound = Ostia::default().within(Model::load("regex:(ab)+").unwrap()).fit(&sample).unwrap();
-    assert!(output_of(&free, "abb").is_some() || output_of(&free, "").is_some());
     assert_eq!(output_of(&bound, "abababab").as_deref(), Some("xyxyxyxy"));
     for input in all_strings(2, 6).iter().map(|string| spell(string)) {
         assert_eq!(

@@ -68,7 +68,10 @@ fn several_right_outputs_share_the_probability() {
     let mut texts = [&all[0].text, &all[1].text];
     texts.sort();
     assert_eq!(texts, ["k o d a C o", "k o t a C o"]);
-    assert!(all[1].probability > 0.15 && all.iter().map(|it| it.probability).sum::<f64>() <= 1.0);
+    assert!(
+        all[1].probability > 10.0 * all[2].probability
+            && all.iter().map(|it| it.probability).sum::<f64>() <= 1.0
+    );
 }
 
 #[test]
@@ -145,5 +148,5 @@ fn held_out_pairs_choose_the_kind() {
 fn a_pair_past_the_limit_is_refused() {
     let sample = Sample::from_pairs(&[("ab".repeat(600), "x y")]).unwrap();
     let error = learn(&sample, &Options::new(Method::Translator), &Control::default()).unwrap_err();
-    assert!(error.to_string().contains("more than 1000 symbols"), "{error}");
+    assert!(error.to_string().contains("more than 500 symbols"), "{error}");
 }

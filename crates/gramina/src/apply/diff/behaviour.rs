@@ -183,7 +183,6 @@ impl Behaviour {
         options.for_reading(
             self.reading.clone(),
             (self.split == Split::Words).then(|| self.alphabet.clone()),
-            false,
         )
     }
 }

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::Symbol;
+use crate::{Control, Symbol};
 
 const SYMBOL_ROUNDS: usize = 4;
 const CHUNK_ROUNDS: usize = 4;
@@ -16,6 +16,10 @@ const MIN_POSTERIOR: f64 = 1e-4;
 const EMPTY_ODDS: f64 = 0.5;
 const LONGER_ODDS: f64 = 0.3;
 const END_ODDS: f64 = 0.05;
+/// An alignment strays at most so many outputs from an even spread. It keeps the work linear in the length of a pair.
+const MAX_STRAY: usize = 25;
+/// The time is looked at after so many pairs.
+const PAIRS_PER_LOOK: usize = 16;
 /// What is added to every count, so that no pair is impossible.
 const LEAST_COUNT: f64 = 1e-6;
 
@@ -37,8 +41,13 @@ impl Step {
 }
 
 /// For each pair, how many outputs each input writes. That is at most `max_chunk`, unless the pair needs more.
-/// `end` is the greatest input symbol.
-pub(super) fn align(pairs: &[Unaligned<'_>], end: Symbol, max_chunk: usize) -> Vec<Vec<u16>> {
+/// `end` is the greatest input symbol. If the time runs out, the outputs of some pairs are only spread evenly.
+pub(super) fn align(
+    pairs: &[Unaligned<'_>],
+    end: Symbol,
+    max_chunk: usize,
+    control: &Control,
+) -> Vec<Vec<u16>> {
     if pairs.iter().all(|(input, output)| input.len() == output.len() + 1) {
         // Each input has its own tag.
         return pairs
@@ -49,9 +58,12 @@ pub(super) fn align(pairs: &[Unaligned<'_>], end: Symbol, max_chunk: usize) -> V
     let mut lexicon = Lexicon::new(pairs, end, max_chunk);
     let mut lattices: Vec<Vec<Step>> = vec![Vec::new(); pairs.len()];
     let mut trellis = Trellis::default();
-    for round in 1..=SYMBOL_ROUNDS {
+    'rounds: for round in 1..=SYMBOL_ROUNDS {
         let mut counts = lexicon.no_counts();
         for (index, (&pair, kept)) in pairs.iter().zip(&mut lattices).enumerate() {
+            if index % PAIRS_PER_LOOK == 0 && control.should_stop() {
+                break 'rounds;
+            }
             let steps = if round <= FULL_ROUNDS {
                 all_steps(pair, max_chunk)
             } else {
@@ -130,7 +142,9 @@ fn all_steps(pair @ (input, output): Unaligned<'_>, max_chunk: usize) -> Vec<Ste
     for at in 0..input.len() {
         // The later inputs cannot write more than the rest.
         let least_end = output.len().saturating_sub((input.len() - at - 1) * longest);
-        for start in least_end.saturating_sub(longest)..=output.len().min(at * longest) {
+        let even = at * output.len() / input.len();
+        let first = least_end.saturating_sub(longest).max(even.saturating_sub(MAX_STRAY + longest));
+        for start in first..=output.len().min(at * longest).min(even + MAX_STRAY + longest) {
             let ends = start.max(least_end)..=output.len().min(start + longest);
             steps.extend(ends.map(|end| Step {
                 at: at as u16,

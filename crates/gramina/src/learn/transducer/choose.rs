@@ -4,15 +4,18 @@
 
 use super::held_out::{Errors, Fold, folds};
 use super::{Ostia, TranslatorLearner};
-use crate::learn::{Learner, MealyLearner};
+use crate::learn::{Fit, Learner, MealyLearner};
 use crate::model::Rival;
-use crate::{Control, ErrorKind, Model, Result, Sample, Split};
+use crate::{Control, Model, Result, Sample, Split};
 
 /// With fewer distinct pairs, held-out ones cannot show that traces are something else.
 const MIN_PAIRS: usize = 30;
 /// Pairs look like the traces of a system if they have at most so many inputs, and this share has an output for each.
 const MAX_TRACE_INPUTS: usize = 100;
-const MIN_TRACE_SHARE: f64 = 0.5;
+const MIN_TRACE_SHARE: f64 = 0.95;
+const MIN_TINY_TRACE_SHARE: f64 = 0.5;
+/// Strings of more different characters than this are text.
+const MAX_MACHINE_LETTERS: usize = 10;
 /// A machine is plainly right if the traces have so many steps for each of its transitions.
 const MIN_STEPS_PER_TRANSITION: usize = 20;
 /// A model that is right so often has found the rule.
@@ -26,46 +29,53 @@ const TIME_SHARE: f64 = 0.3;
 
 pub(in crate::learn) fn best_of_pairs(sample: &Sample, control: &Control) -> Result<Model> {
     let are_traces = look_like_traces(sample);
-    let is_small = sample.pairs().count() < MIN_PAIRS;
-    let machine = MealyLearner::default()
-        .fit_with(sample, &control.share(if is_small { 1.0 } else { TIME_SHARE }));
-    let machine = match machine {
-        Err(error)
-            if ![ErrorKind::Data, ErrorKind::Limit].contains(&error.kind())
-                || (are_traces && is_small) =>
-        {
-            return Err(error);
-        }
-        Ok(fit)
-            if (are_traces && is_small)
-                || MIN_STEPS_PER_TRANSITION * fit.automaton.transitions() <= sample.size() =>
-        {
-            return Ok(fit.into_model());
-        }
-        other => other.map(|fit| fit.into_model()),
-    };
-    let (machine, fault) = match machine {
-        Ok(model) => (Some(with_accuracy(model, machine_errors(sample, control))), None),
-        Err(fault) => (None, Some(fault)),
-    };
-    let mut best = machine;
-    for challenger in [exact, stochastic] {
-        if best
-            .as_ref()
-            .is_some_and(|best| accuracy(best) >= DECISIVE_ACCURACY || control.should_stop())
-        {
-            break;
-        }
-        match (challenger(sample, best.as_ref().map_or(0.0, accuracy), control), best.is_some()) {
-            (Ok(Some(other)), _) => best = Some(better(best, other, are_traces)),
-            (Err(error), false) => return Err(fault.filter(|_| are_traces).unwrap_or(error)),
-            (Ok(None), _) | (Err(_), true) => {}
-        }
+    if are_traces && sample.pairs().count() < MIN_PAIRS {
+        return Ok(MealyLearner::default().fit_with(sample, control)?.into_model());
     }
-    let best = best.expect("the translator gives a model or an error");
-    match fault {
-        Some(fault) if are_traces && accuracy(&best) < CONVINCING_ACCURACY => Err(fault),
-        _ => Ok(best),
+    // A transducer does all that a machine does, and writes text as text.
+    let is_text = sample.split() == Split::Chars && sample.alphabet().len() > MAX_MACHINE_LETTERS;
+    let machine =
+        (!is_text).then(|| MealyLearner::default().fit_with(sample, &control.share(TIME_SHARE)));
+    match machine {
+        Some(Ok(fit))
+            if MIN_STEPS_PER_TRANSITION * fit.automaton.transitions() <= sample.size() =>
+        {
+            Ok(fit.into_model())
+        }
+        Some(Ok(fit)) => challenge(
+            Some(with_accuracy(fit.into_model(), machine_errors(sample, control))),
+            are_traces,
+            sample,
+            control,
+        ),
+        Some(Err(fault)) if are_traces => {
+            let other = challenge(None, are_traces, sample, control).ok();
+            other.filter(|other| accuracy(other) >= CONVINCING_ACCURACY).ok_or(fault)
+        }
+        Some(Err(_)) | None => challenge(None, are_traces, sample, control),
+    }
+}
+
+/// The best of a `machine`, OSTIA's transducer and the translator.
+fn challenge(
+    machine: Option<Model>,
+    are_traces: bool,
+    sample: &Sample,
+    control: &Control,
+) -> Result<Model> {
+    let is_enough = |model: &Model| accuracy(model) >= DECISIVE_ACCURACY || control.should_stop();
+    let mut best = machine;
+    if !best.as_ref().is_some_and(is_enough)
+        && let Some(transducer) = exact(sample, best.as_ref().map_or(0.0, accuracy), control)?
+    {
+        best = Some(better(best, transducer, are_traces));
+    }
+    match best {
+        Some(best) if is_enough(&best) => Ok(best),
+        _ => match TranslatorLearner::default().fit_with(sample, control) {
+            Ok(translator) => Ok(better(best, translator.into_model(), are_traces)),
+            Err(error) => best.ok_or(error),
+        },
     }
 }
 
@@ -83,7 +93,7 @@ fn look_like_traces(sample: &Sample) -> bool {
     sample.split() == Split::Words
         && sample.alphabet().len() <= MAX_TRACE_INPUTS
         && (inputs_recur || is_one_step_each || is_tiny)
-        && (share_with(0) >= if is_tiny { MIN_TRACE_SHARE } else { CONVINCING_ACCURACY }
+        && (share_with(0) >= if is_tiny { MIN_TINY_TRACE_SHARE } else { MIN_TRACE_SHARE }
             || share_with(1) == 1.0)
 }
 
@@ -104,23 +114,15 @@ fn exact(sample: &Sample, to_beat: f64, control: &Control) -> Result<Option<Mode
     let control = control.share(TIME_SHARE).quiet();
     let mut best = 0.0;
     for units in ostia.units(sample) {
-        let errors = |Fold { train, held_out }| {
-            Some(Errors::of(&ostia.merge(&train, units, true, &control).ok()??, &held_out))
-        };
-        let all: Option<Errors> =
-            folds(&sample.in_units(units)?, usize::MAX, &control).into_iter().map(errors).sum();
-        best = all.map_or(0.0, Errors::accuracy).max(best);
+        best = ostia
+            .errors(&sample.in_units(units)?, units, &control)
+            .map_or(0.0, Errors::accuracy)
+            .max(best);
     }
-    let fit = (best > to_beat).then(|| ostia.fit_with(sample, &control).ok()).flatten();
-    Ok(fit.map(|fit| {
-        let mut model = fit.into_model();
-        model.training.accuracy = Some(best);
-        model
-    }))
-}
-
-fn stochastic(sample: &Sample, _to_beat: f64, control: &Control) -> Result<Option<Model>> {
-    Ok(Some(TranslatorLearner::default().fit_with(sample, control)?.into_model()))
+    Ok((best > to_beat)
+        .then(|| ostia.fit_with(sample, &control).ok())
+        .flatten()
+        .map(Fit::into_model))
 }
 
 /// The one to keep, with the other as its rival. A machine of traces gives way only to a clearly better model.

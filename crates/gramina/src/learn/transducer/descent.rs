@@ -31,7 +31,7 @@ struct Recipe {
 impl Recipe {
     fn new(lessons: usize) -> Self {
         const MANY_LESSONS: usize = 200_000;
-        const MIN_STEPS: usize = 100_000;
+        const MIN_STEPS: usize = 60_000;
         if lessons > MANY_LESSONS {
             return Self {
                 width: 256,

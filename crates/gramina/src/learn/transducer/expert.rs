@@ -30,7 +30,7 @@ struct Aligned {
 pub(super) struct Graphones {
     chunks: Vec<Vec<Symbol>>,
     choices: Vec<Vec<(Symbol, u32)>>,
-    /// The symbol, the chunk and the place among the symbol's choices of each graphone.
+    /// The symbol, the chunk and the place among the symbol's choices of each graphone. One that is never chosen has the greatest place.
     all: Vec<(Symbol, u32, usize)>,
     /// The tokens, the graphones and the repeats of each pair. The real pairs come first.
     pairs: Vec<(Vec<Token>, Vec<Symbol>, u32)>,
@@ -45,8 +45,9 @@ impl Graphones {
         features: &Features,
         max_chunk: usize,
         backward: Option<&Reordering>,
+        control: &Control,
     ) -> Self {
-        let mut aligned = aligned(sample, features, max_chunk, backward);
+        let mut aligned = aligned(sample, features, max_chunk, backward, control);
         let real_count = aligned.len();
         if features.vowels.is_none() {
             aligned.extend(with_unknown_words(&aligned, sample, outputs));
@@ -161,6 +162,7 @@ fn aligned(
     features: &Features,
     max_chunk: usize,
     backward: Option<&Reordering>,
+    control: &Control,
 ) -> Vec<Aligned> {
     let end = features.end();
     let oriented = |pair: Pair<'_>| {
@@ -183,7 +185,7 @@ fn aligned(
 
     let mut aligned = Vec::new();
     for ((lengths, &(input, mut output)), pair) in
-        align(&pairs, end.symbol, max_chunk).into_iter().zip(&pairs).zip(sample.pairs())
+        align(&pairs, end.symbol, max_chunk, control).into_iter().zip(&pairs).zip(sample.pairs())
     {
         let chunks = lengths
             .into_iter()

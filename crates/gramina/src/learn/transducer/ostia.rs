@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 
+use super::held_out::{Errors, Fold, folds};
 use super::onward::{Onward, Span};
 use super::{TransducerRecord, outputs_of, units};
 use crate::display::quoted;
@@ -51,7 +52,8 @@ impl Ostia {
     pub(super) fn units(&self, sample: &Sample) -> Vec<[Unit; 2]> {
         let mut all = units::candidates(sample, outputs_of(sample));
         all.retain(|units| !units.contains(&Unit::DecomposedLetters));
-        if let Some(domain) = &self.within {
+        let [(_, is_guess), _] = sample.units();
+        if let Some(domain) = self.within.as_ref().filter(|_| is_guess) {
             for units in &mut all {
                 units[0] = domain.split.into();
             }
@@ -61,7 +63,7 @@ impl Ostia {
     }
 
     /// The transducer of `sample`, which is in these `units`. `None` if it `is_brief` or has a time limit, and that is not enough.
-    pub(super) fn merge(
+    fn merge(
         &self,
         sample: &Sample,
         units: [Unit; 2],
@@ -104,6 +106,19 @@ impl Ostia {
             }
         }
         transducer(&onward, sample, units).map(Some)
+    }
+
+    /// The errors of brief tries on held-out pairs of `sample`, which is in these `units`. `None` if one finds nothing.
+    pub(super) fn errors(
+        &self,
+        sample: &Sample,
+        units: [Unit; 2],
+        control: &Control,
+    ) -> Option<Errors> {
+        let errors = |Fold { train, held_out }| {
+            Some(Errors::of(&self.merge(&train, units, true, control).ok()??, &held_out))
+        };
+        folds(sample, usize::MAX, control).into_iter().map(errors).sum()
     }
 
     /// The state of the domain's minimal DFA at each node of the `tree`. Fails if an input is outside the domain.
@@ -162,14 +177,17 @@ impl Learner for Ostia {
             let mut found = Vec::new();
             for &units in tried {
                 let split = sample.in_units(units)?;
+                let (transducer, errors) = rayon::join(
+                    || self.merge(&split, units, is_brief, control),
+                    || self.errors(&split, units, control),
+                );
+                let accuracy = errors.filter(|errors| errors.inputs > 0).map(Errors::accuracy);
                 let record = TransducerRecord {
                     within: self.within.is_some(),
+                    accuracy,
                     ..TransducerRecord::new(&split, units)
                 };
-                found.extend(
-                    self.merge(&split, units, is_brief, control)?
-                        .map(|transducer| (transducer, record)),
-                );
+                found.extend(transducer?.map(|transducer| (transducer, record)));
             }
             if let Some(shortest) =
                 found.into_iter().min_by_key(|(transducer, _)| transducer.length())
@@ -178,9 +196,9 @@ impl Learner for Ostia {
             }
         }
         Err(Error::limit(message![
-            "ostia found no transducer in time, so these pairs seem to follow no exact rule; give ",
+            "ostia found no transducer in time; if these pairs follow no exact rule give ",
             Setting::Method.to("translator"),
-            ", or a longer ",
+            ", and otherwise a longer ",
             Setting::TimeLimit,
         ]))
     }

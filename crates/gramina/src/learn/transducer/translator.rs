@@ -13,9 +13,10 @@ use crate::model::translator::{BEAM, Parts, Scores, posteriors};
 use crate::model::{Candidate, Measure, Sides, Structure, Translator};
 use crate::{Alphabet, Control, Error, Result, Sample, Setting, Split, Unit};
 
-/// The most symbols on one side of a pair, and in a chunk that is asked for. Aligning takes time as their product.
-const MAX_LENGTH: usize = 1_000;
-const MAX_CHUNK: usize = 100;
+/// The most symbols on one side of a pair, and in a chunk that is asked for. Aligning takes memory as the product
+/// of the two sides, and time as the square of the chunk.
+const MAX_LENGTH: usize = 500;
+const MAX_CHUNK: usize = 20;
 /// Symbols and chunks are chosen on about so many pairs. A round number.
 const MAX_TRIAL_PAIRS: usize = 4_000;
 /// The orders that are tried, the usual one first.
@@ -180,7 +181,7 @@ impl TranslatorLearner {
         let Some((usual, sample, ..)) = best else { return splits[0].clone() };
         let is_tagging = sample.pairs().all(|pair| pair.input.len() == pair.output.len());
         if self.max_chunk.is_none() && !is_tagging {
-            for max_chunk in [usual.max_chunk - 1, 2 * usual.max_chunk] {
+            for max_chunk in [usual.max_chunk - 1, usual.max_chunk + 3] {
                 consider(&mut best, Plan { max_chunk, ..usual }, sample);
             }
         }
@@ -194,7 +195,7 @@ impl TranslatorLearner {
         let orders = self.k.map_or(orders(plan.units).to_vec(), |k| vec![k]);
         let folds = folds(sample, usize::MAX, control);
         let mut by_order = vec![Vec::new(); orders.len()];
-        for fold in &folds {
+        for fold in folds.iter().take_while(|_| !control.should_stop()) {
             let (mut translator, graphones) = train(*plan, &fold.train, control);
             for (&k, outcomes) in orders.iter().zip(&mut by_order) {
                 if k != translator.0.experts[0].chain.k() {
@@ -242,6 +243,7 @@ fn train(plan: Plan, sample: &Sample, control: &Control) -> (Translator, [Grapho
             &features,
             plan.max_chunk,
             is_backward.then_some(&reordering),
+            control,
         );
         (graphones.expert(&features, plan.k, 1 + u64::from(is_backward), control), graphones)
     };

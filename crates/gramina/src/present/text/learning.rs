@@ -3,7 +3,7 @@
 use super::{columns, header, transition_table};
 use crate::apply::Comparison;
 use crate::display::{count, percent, printable};
-use crate::learn::{Curve, Learner, LearnsFrom, Method, Ostia};
+use crate::learn::{Curve, LearnsFrom, Method};
 use crate::model::{Lattice, Step};
 use crate::{ACCEPT, Classes, Model, Result, Sample};
 
@@ -13,8 +13,8 @@ const MAX_NAMED_CLASSES: usize = 25;
 /// rules of thumb.
 const FEW_STATES: usize = 10;
 const MIN_TRACES_PER_STATE: usize = 3;
-/// So does a transducer with fewer input symbols than this for each transition.
-const MIN_SYMBOLS_PER_TRANSITION: usize = 4;
+/// So does a transducer that is wholly right less often than this.
+const MIN_USEFUL_ACCURACY: f64 = 0.3;
 
 /// A sample's size, labels and symbols, on one line.
 pub fn describe_sample(sample: &Sample) -> String {
@@ -83,10 +83,10 @@ pub fn learning_notes(model: &Model, sample: &Sample) -> Vec<String> {
     {
         notes.push("the machine has many states for so few traces, and may only memorise them; it needs more, each from a reset".into());
     }
-    if training.method == Ostia::NAME
-        && MIN_SYMBOLS_PER_TRANSITION * model.automaton.transitions() > sample.size()
+    if model.sides().is_some()
+        && training.accuracy.is_some_and(|accuracy| accuracy < MIN_USEFUL_ACCURACY)
     {
-        notes.push("the transducer is large for so few pairs, and may only memorise them; it needs more, or the method translator".into());
+        notes.push("few held-out inputs got their whole output; more pairs may help, but no method learns to move long parts of a string".into());
     }
     if training.copies > 0 {
         let copies = count(training.copies, "string");

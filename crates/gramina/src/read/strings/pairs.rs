@@ -8,8 +8,9 @@ use crate::read::ReadOptions;
 use crate::read::source::Source;
 use crate::{Classes, Record, Result, Text};
 
-const HEADERS: [[&str; 2]; 4] =
-    [["input", "output"], ["inputs", "outputs"], ["source", "target"], ["word", "pronunciation"]];
+/// These are skipped wherever they are, since files may be joined. The others may be real pairs, and so only come first.
+const HEADERS: [[&str; 2]; 2] = [["input", "output"], ["inputs", "outputs"]];
+const FIRST_HEADERS: [[&str; 2]; 2] = [["source", "target"], ["word", "pronunciation"]];
 
 /// The two sides of a line. Tabs that only align the second count as one.
 fn sides(line: &str) -> Option<[&str; 2]> {
@@ -56,10 +57,13 @@ pub(crate) fn recognise(head: &[String], options: &ReadOptions) -> bool {
 }
 
 /// Whether the sides vary as a text and its translation do, and not as a string and its id, its label or its count.
-/// Either their lengths go together, or they have most of their characters in common.
+/// Either their lengths go together, or one is a small edit of the other.
 fn are_related(pairs: &[[&str; 2]]) -> bool {
     const MIN_PAIRS: usize = 4;
     const MIN_CORRELATION: f64 = 0.5;
+    const MIN_LIKENESS: f64 = 0.5;
+    /// The edit distance of longer lines would take too long.
+    const MAX_BYTES: usize = 500;
     let is_varied = |side: usize| {
         2 * pairs.iter().map(|pair| pair[side]).collect::<BTreeSet<_>>().len() > pairs.len()
     };
@@ -75,12 +79,16 @@ fn are_related(pairs: &[[&str; 2]]) -> bool {
     let lengths_go_together =
         covariance(0, 1) > least * (covariance(0, 0) * covariance(1, 1)).sqrt();
     let is_alike = |[input, output]: &&[&str; 2]| {
-        let letters = || input.chars().filter(|c| c.is_alphanumeric());
-        letters().count() > 2
-            && 4 * letters().filter(|&c| output.contains(c)).count() >= 3 * letters().count()
+        input.len() > 2
+            && input.len().max(output.len()) <= MAX_BYTES
+            && strsim::normalized_levenshtein(input, output) >= MIN_LIKENESS
     };
+    let are_counts = pairs.iter().all(|[_, output]| output.parse::<f64>().is_ok());
     let are_alike = 4 * pairs.iter().filter(is_alike).count() > 3 * pairs.len();
-    pairs.len() >= MIN_PAIRS && is_varied(0) && is_varied(1) && (lengths_go_together || are_alike)
+    pairs.len() >= MIN_PAIRS
+        && is_varied(0)
+        && is_varied(1)
+        && ((lengths_go_together && !are_counts) || are_alike)
 }
 
 /// Whether most `pairs` have several words on both sides. If those do not match, a learner will say so.
@@ -112,7 +120,9 @@ fn starts_with_strangers(head: &[String]) -> bool {
         return false;
     };
     let is_stranger = |side: &str| {
-        side.chars().all(char::is_alphabetic) && !rest.iter().any(|line| line.contains(side))
+        side.chars().nth(1).is_some()
+            && side.chars().all(char::is_alphabetic)
+            && !rest.iter().any(|line| line.contains(side))
     };
     sides(first).is_some_and(|sides| sides.into_iter().all(is_stranger))
         && rest.iter().any(|line| line.contains(' '))
@@ -124,10 +134,11 @@ pub(crate) fn read(
     mut each: impl FnMut(Record<'_>) -> Result<()>,
 ) -> Result<()> {
     let mut may_be_header = starts_with_strangers(&source.head()?);
+    let mut is_first = true;
     source.lines(|place, line| {
         let Some([input, output]) = sides(line) else {
             return Err(place.error(format!(
-                "{} is not inputs, one tab and outputs, as a pair must be; correct or remove it",
+                "{} is not inputs, one tab and outputs, as a pair must be; correct or remove it, or write ε for an empty side",
                 quoted(line)
             )));
         };
@@ -135,7 +146,7 @@ pub(crate) fn read(
             names[0].eq_ignore_ascii_case(input) && names[1].eq_ignore_ascii_case(output)
         };
         let is_strange = std::mem::take(&mut may_be_header);
-        if HEADERS.iter().any(is_header) {
+        if (std::mem::take(&mut is_first) && FIRST_HEADERS.iter().any(is_header)) || HEADERS.iter().any(is_header) {
             return Ok(());
         }
         if is_strange {

@@ -73,9 +73,11 @@ pub(super) fn usual(role: Role) -> &'static [Group] {
         Role::Input => {
             &[Group("input inputs"), Group("request command"), Group("word spelling graphemes")]
         }
-        Role::Output => {
-            &[Group("output outputs"), Group("response reply"), Group("pronunciation phonemes")]
-        }
+        Role::Output => &[
+            Group("output outputs"),
+            Group("response reply"),
+            Group("pronunciation phonemes lemma translation transliteration"),
+        ],
         Role::Time => &[
             Group("timetimestamp"),
             Group(

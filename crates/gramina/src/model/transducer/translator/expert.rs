@@ -68,14 +68,16 @@ impl Expert {
         let is_known = |&(graphone, chunk): &(Symbol, u32)| {
             (graphone as usize) < self.chain.symbol_count() && (chunk as usize) < self.chunks.len()
         };
+        let passes_through =
+            |&(_, chunk): &(Symbol, u32)| self.chunks[chunk as usize].contains(&(copy as Symbol));
         let [.., unknown, end] = &self.choices[..] else { return false };
         self.choices.len() == features.end().symbol as usize + 1
             && self.choices.iter().flatten().all(is_known)
             && !(unknown.is_empty() || end.is_empty())
             && self.chunks.iter().flatten().all(|&output| output as usize <= copy)
-            && end
-                .iter()
-                .all(|&(_, chunk)| !self.chunks[chunk as usize].contains(&(copy as Symbol)))
+            && self.choices.iter().zip(0..).all(|(own, symbol)| {
+                symbol == features.unknown() || !own.iter().any(passes_through)
+            })
             && self
                 .network
                 .fits(features.count(self.chunks.len()), features.part_count(self.chunks.len()))
@@ -211,7 +213,7 @@ impl Expert {
             scores.push(dot(chunk, hidden));
         }
         let top = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-        // The others add nothing that single precision can hold.
+        // The others add next to nothing.
         let near = scores.iter().filter(|&&score| score > top - MAX_LAG);
         let total = libm::logf(near.map(|score| libm::expf(score - top)).sum::<f32>().max(1.0));
         for score in scores {

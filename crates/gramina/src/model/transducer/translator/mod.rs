@@ -17,14 +17,15 @@ use super::Sides;
 use crate::display::count;
 use crate::error::require;
 use crate::model::{Distribution, Markov, Size, Structure, Transduce};
-use crate::{Alphabet, Error, Result, Symbol};
+use crate::{Alphabet, Error, Result, Symbol, Unit};
 
 /// How many hypotheses an expert keeps, unless more outputs are wanted. Twice as many find nothing better.
 pub(crate) const BEAM: usize = 10;
-/// An expert's score of an output is at most this many nats below that of its best. If it has not proposed the
-/// output, it is about half that below, and at least the least.
+/// An expert's score of an output is at most this many nats below that of its best.
 const MAX_DISLIKE: f32 = 16.0;
-const LEAST_DISLIKE: f32 = 2.0;
+/// The same for an output that it has not proposed, if it is sure of its best, and if it is not at all.
+const SURE_DISLIKE: f32 = 12.0;
+const UNSURE_DISLIKE: f32 = 4.0;
 /// The chance that it is right to pass a letter through. No pairs can show it.
 const PASSING_CHANCE: f64 = 0.5;
 
@@ -63,6 +64,11 @@ impl TryFrom<Box<Parts>> for Translator {
         require(
             parts.experts.iter().all(|expert| expert.fits(&parts.features)),
             "a translator's chunks or network are not valid ones",
+        )?;
+        let reads_words = parts.sides.units[0] == Unit::Words;
+        require(
+            parts.features.vowels.is_none() == reads_words,
+            "a translator's features are for other symbols",
         )?;
         let are_in_range = parts.weights.iter().all(|weight| weight.abs() < MAX_WEIGHT)
             && (0.0..=1.0).contains(&parts.coverage);
@@ -114,12 +120,11 @@ impl Translator {
 /// What an expert that has made these `proposals` thinks of some `outputs`.
 fn scores_of(proposals: &[Proposal], outputs: &[Symbol]) -> [f32; 2] {
     let own = proposals.iter().find(|proposal| proposal.outputs == outputs);
-    let [network, chain] = proposals[0].scores;
+    let best = proposals[0].scores;
     // An expert that is unsure of its own best has less to say against another output.
-    let unproposed = [(network - LEAST_DISLIKE).min(-MAX_DISLIKE / 2.0), chain - MAX_DISLIKE / 2.0];
-    own.map_or(unproposed, |own| {
-        [own.scores[0].max(network - MAX_DISLIKE), own.scores[1].max(chain - MAX_DISLIKE)]
-    })
+    let dislike = UNSURE_DISLIKE + (SURE_DISLIKE - UNSURE_DISLIKE) * libm::expf(best[0]);
+    [0, 1]
+        .map(|at| own.map_or(best[at] - dislike, |own| own.scores[at].max(best[at] - MAX_DISLIKE)))
 }
 
 /// The probability of each of some candidates with these `scores`, given that one of them is right.

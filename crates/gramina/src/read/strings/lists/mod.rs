@@ -155,12 +155,15 @@ impl<'a> Lists<'a> {
     ) -> Result<()> {
         if let State::Checking { kept, list_count, string_count } = &self.state
             && *list_count as f64 >= MIN_LIST_SHARE * *string_count as f64
+            && may_be_separated(kept)
             && let Some(separator) = guess(kept.iter().map(Held::record))?
         {
             return Err(doubt(kept[0].record().place, separator));
         }
         let State::Holding(held) = &self.state else { return Ok(()) };
-        let Some(separator) = guess(held.iter().map(Held::record))? else {
+        let separator =
+            if may_be_separated(held) { guess(held.iter().map(Held::record))? } else { None };
+        let Some(separator) = separator else {
             return self.release(State::Plain, each);
         };
         summary.remarks.push(format!("with {} between the symbols", quoted(separator)));
@@ -195,6 +198,18 @@ impl<'a> Lists<'a> {
         items.retain(|item| !item.is_empty());
         pass_on_list(record, &items, separator, each)
     }
+}
+
+/// Both sides of a pair have the same separator, so one that only the inputs have is part of their text.
+fn may_be_separated(held: &[Held]) -> bool {
+    let is_on_both_sides = |separator: &str| {
+        let with_it = || held.iter().filter(|held| held.text.contains(separator));
+        2 * with_it()
+            .filter(|held| held.output.as_ref().is_none_or(|output| output.contains(separator)))
+            .count()
+            > with_it().count()
+    };
+    held.iter().all(|held| held.output.is_none()) || SEPARATORS.into_iter().any(is_on_both_sides)
 }
 
 /// Passes on `record` as these `items`. Its outputs, if it has any, have the same `separator`.

@@ -16,12 +16,14 @@ impl Clues<'_> {
             return Ok(None);
         }
         let cases = self.traces()?;
-        let strings = self.other_strings(&cases)?;
+        let mut strings = self.other_strings(&cases)?;
         let mut inputs = self.candidates(Role::Input)?;
         if (inputs.is_empty() || names_strings) && is_asked && self.given.input.is_none() {
             inputs.clone_from(&strings);
         }
         let outputs = self.candidates(Role::Output)?;
+        // Beside outputs, a column such as `word` has the inputs.
+        strings.retain(|at| outputs.is_empty() || !inputs.contains(at));
         let lacks_side = inputs.is_empty() || (outputs.is_empty() && !self.is_for_machine);
         if is_asked && lacks_side {
             let role = if inputs.is_empty() { Role::Input } else { Role::Output };

@@ -41,7 +41,12 @@ pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     for (a, b) in blocks(a).iter().zip(blocks(b)) {
         sums = std::array::from_fn(|i| sums[i] + a[i] * b[i]);
     }
-    // The lanes are summed by halves, each of which is one instruction.
+    sum_lanes(sums)
+}
+
+/// The lanes are summed by halves, each of which is one instruction.
+#[inline(always)]
+pub(crate) fn sum_lanes(sums: [f32; LANES]) -> f32 {
     let half: [f32; 8] = std::array::from_fn(|i| sums[i] + sums[i + 8]);
     let quarter: [f32; 4] = std::array::from_fn(|i| half[i] + half[i + 4]);
     (quarter[0] + quarter[2]) + (quarter[1] + quarter[3])

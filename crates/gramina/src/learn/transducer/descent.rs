@@ -11,6 +11,8 @@ use crate::{Control, Rng};
 const INITIAL_SPREAD: f32 = 0.1;
 /// A smaller error in the probability of a choice is not worth a step.
 const MIN_ERROR: f32 = 0.003;
+/// A lesson without such an error sits out so many passes.
+const REST: u8 = 2;
 /// A longer gradient is cut to this.
 const MAX_GRADIENT: f32 = 4.0;
 /// Dropout takes its masks from so many, since to draw each would take as long as the step.
@@ -82,44 +84,36 @@ pub(super) fn train(
 ) -> Network {
     let Recipe { width, passes, rate, hidden_dropout, feature_dropout } =
         Recipe::new(course.lessons.len());
-    let mut spread = |rows| {
-        (0..rows * width).map(|_| INITIAL_SPREAD * (2.0 * rng.random::<f32>() - 1.0)).collect()
-    };
-    let mut features = Matrix { width, values: spread(rows[0]) };
-    let parts = Matrix { width, values: spread(rows[1]) };
-    clear_unused(&mut features, &course.features);
+    let mut descent = Descent::new(course, rows, width, rng);
     let kept =
         |_| if rng.random::<f32>() < hidden_dropout { 0.0 } else { 1.0 / (1.0 - hidden_dropout) };
     let masks: Vec<f32> = (0..MASKS * width).map(kept).collect();
-    let [hidden, gradient] = [vec![0.0; width], vec![0.0; width]];
-    let mut descent = Descent {
-        course,
-        network: Network { features, parts },
-        active: Vec::new(),
-        hidden,
-        chunks: Vec::new(),
-        errors: Vec::new(),
-        gradient,
-    };
 
-    let mut order: Vec<&Lesson> = course.lessons.iter().collect();
+    // Each lesson, and how many more passes may skip it.
+    let mut order: Vec<(&Lesson, u8)> = course.lessons.iter().map(|lesson| (lesson, 0)).collect();
     let all_steps = passes * order.len();
     let mut steps_left = all_steps;
     'passes: for pass in 0..passes {
         control.report("training", pass, passes);
         order.shuffle(rng);
-        for batch in order.chunks(STEPS_PER_LOOK) {
+        for batch in order.chunks_mut(STEPS_PER_LOOK) {
             if control.should_stop() {
                 break 'passes;
             }
             vectorised(
                 #[inline(always)]
                 || {
-                    for lesson in batch {
+                    for (lesson, rest) in batch {
+                        steps_left -= 1;
+                        if *rest > 0 {
+                            *rest -= 1;
+                            continue;
+                        }
                         descent.choose_features(lesson, feature_dropout, rng);
                         let mask = &masks[rng.random_range(0..MASKS) * width..][..width];
-                        descent.step(lesson, mask, rate * steps_left as f32 / all_steps as f32);
-                        steps_left -= 1;
+                        let is_known =
+                            descent.step(lesson, mask, rate * steps_left as f32 / all_steps as f32);
+                        *rest = if is_known { REST } else { 0 };
                     }
                 },
             );
@@ -142,7 +136,26 @@ fn clear_unused(matrix: &mut Matrix, used: &[u32]) {
     }
 }
 
-impl Descent<'_> {
+impl<'a> Descent<'a> {
+    fn new(course: &'a Course, rows: [usize; 2], width: usize, rng: &mut Rng) -> Self {
+        let mut spread = |rows| {
+            (0..rows * width).map(|_| INITIAL_SPREAD * (2.0 * rng.random::<f32>() - 1.0)).collect()
+        };
+        let mut features = Matrix { width, values: spread(rows[0]) };
+        let parts = Matrix { width, values: spread(rows[1]) };
+        clear_unused(&mut features, &course.features);
+        let [hidden, gradient] = [vec![0.0; width], vec![0.0; width]];
+        Self {
+            course,
+            network: Network { features, parts },
+            active: Vec::new(),
+            hidden,
+            chunks: Vec::new(),
+            errors: Vec::new(),
+            gradient,
+        }
+    }
+
     /// The first feature, which is the symbol itself, always stays.
     #[inline(always)]
     fn choose_features(&mut self, lesson: &Lesson, dropout: f32, rng: &mut Rng) {
@@ -160,8 +173,9 @@ impl Descent<'_> {
         }
     }
 
+    /// Returns whether the lesson was known already.
     #[inline(always)]
-    fn step(&mut self, lesson: &Lesson, mask: &[f32], rate: f32) {
+    fn step(&mut self, lesson: &Lesson, mask: &[f32], rate: f32) -> bool {
         let Self { course, network, active, hidden, chunks, errors, gradient } = self;
         let choices = &course.choices[lesson.symbol];
         let width = hidden.len();
@@ -181,7 +195,7 @@ impl Descent<'_> {
         }
         scores_to_errors(errors, lesson.right);
         if errors[lesson.right] < MIN_ERROR {
-            return;
+            return true;
         }
         gradient.fill(0.0);
         for ((parts, sum), &error) in choices.iter().zip(chunks.chunks(width)).zip(&*errors) {
@@ -200,6 +214,7 @@ impl Descent<'_> {
         for &feature in &*active {
             add_scaled(network.features.row_mut(feature), rate, gradient);
         }
+        false
     }
 }
 

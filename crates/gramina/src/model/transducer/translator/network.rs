@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::vector::LANES;
+use crate::model::vector::{LANES, sum_lanes};
 
 /// A width is a multiple of this. Loops over a shorter block get turned into slow gathers across the blocks.
 const BLOCK: usize = 128;
@@ -119,5 +119,5 @@ pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
             }
         }
     }
-    sums.iter().sum()
+    sum_lanes(sums)
 }

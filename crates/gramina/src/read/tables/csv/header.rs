@@ -99,10 +99,11 @@ pub(super) fn find(head: &[String], options: &ReadOptions) -> Option<Header> {
 
 /// The line and the delimiter that make the best header, under at most `title_lines`.
 fn likeliest(head: &[String], options: &ReadOptions, title_lines: usize) -> Option<Header> {
+    let lacks_names = options.pick(|reading| &reading.header) == Some(&false);
     let delimiters: Vec<u8> = match options::delimiter(&options.reading) {
         Some(given) => vec![given],
         // With no names to go by, a tab on every line is surer than what cells may hold.
-        None if title_lines == 0 && head.iter().all(|line| line.contains('\t')) => vec![b'\t'],
+        None if lacks_names && head.iter().all(|line| line.contains('\t')) => vec![b'\t'],
         None => {
             options.learned().and_then(options::delimiter).into_iter().chain(DELIMITERS).collect()
         }

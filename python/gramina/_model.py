@@ -115,7 +115,7 @@ class Model:
         return self._native.outputs(self._queries(data, reading))
 
     def translate(self, data: Data, **reading: Unpack[Reading]) -> list[str | None]:
-        """The likeliest output for each string, as text. It is `None` if a transducer has no path."""
+        """The likeliest output for each string as text, or `None` if a transducer has no path."""
         return [best[0].text if best else None for best in self.translations(data, 1, **reading)]
 
     def translations(

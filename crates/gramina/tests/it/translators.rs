@@ -114,7 +114,7 @@ fn words_change_places_and_new_names_are_copied() {
     for line in std::fs::read_to_string("../../examples/phrases.tsv").unwrap().lines() {
         let (input, output) = line.split_once('\t').unwrap();
         let name = format!("N{}", pairs.len());
-        pairs.push(if pairs.len() % 8 == 0 {
+        pairs.push(if pairs.len().is_multiple_of(8) {
             (format!("{input} de {name}"), format!("{output} of {name}"))
         } else {
             (input.into(), output.into())

@@ -63,6 +63,7 @@ class Learning(Reading, total=False):
     alpha: float | None
     smoothing: Smoothing | None
     k: int | None
+    max_chunk: int | None
     states: int | None
     topology: Topology | None
     trainer: Trainer | None

@@ -1,10 +1,12 @@
 //! `gramina predict`: each string's label or probability.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 use gramina::apply::Encoder;
-use gramina::present::{RowOptions, RowWriter};
+use gramina::model::Kind;
+use gramina::present::{RowBatch, RowOptions, RowWriter};
 use gramina::{Error, Model, Result};
 
 use crate::options::Reading;
@@ -50,6 +52,42 @@ impl Predict {
     pub fn run(self) -> Result<()> {
         let model = Model::load(&self.model)?;
         let kind = model.automaton.kind();
+        self.check(&model)?;
+        let rows = RowWriter::new(
+            &model,
+            RowOptions {
+                json: self.json,
+                next: self.next,
+                path: self.path,
+                remaining: self.remaining,
+                best: self.best.map(usize::from),
+            },
+        );
+        let mut encoder = Encoder::new(&model);
+        let output = Rows::start();
+        let is_batched = kind == Kind::Translator && self.input.iter().all(|path| path.is_file());
+        let mut batch = RowBatch::new(&rows);
+        let summary = self.reading.queries(&self.input, &model, false).read(|record| {
+            let string = encoder.encode(record);
+            output.write(|out| {
+                if is_batched {
+                    out.write_all(&batch.add(record)?)
+                } else {
+                    rows.write(out, record, string)
+                }
+            })
+        });
+        // The rows before a faulty line are still given.
+        output.write(|out| out.write_all(&batch.take()?))?;
+        let summary = summary?;
+        self.reading.announce(&summary);
+        note_unknown_symbols(&encoder);
+        output.finish()
+    }
+
+    /// Fails if an option does not apply to `model`.
+    fn check(&self, model: &Model) -> Result<()> {
+        let kind = model.automaton.kind();
         if self.next && !kind.offers().distribution {
             return Err(Error::usage("--next needs a probabilistic model"));
         }
@@ -64,24 +102,6 @@ impl Predict {
                 "--remaining needs a probabilistic model of events with times",
             ));
         }
-        let rows = RowWriter::new(
-            &model,
-            RowOptions {
-                json: self.json,
-                next: self.next,
-                path: self.path,
-                remaining: self.remaining,
-                best: self.best.map(usize::from),
-            },
-        );
-        let mut encoder = Encoder::new(&model);
-        let output = Rows::start();
-        let summary = self
-            .reading
-            .queries(&self.input, &model, false)
-            .read(|record| output.write(|out| rows.write(out, record, encoder.encode(record))))?;
-        self.reading.announce(&summary);
-        note_unknown_symbols(&encoder);
-        output.finish()
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ mod rows;
 pub mod text;
 
 pub use self::picture::{draw_curve, draw_lattice};
-pub use self::rows::{RowOptions, RowWriter};
+pub use self::rows::{RowBatch, RowOptions, RowWriter};
 use crate::Sample;
 use crate::model::Step;
 

@@ -5,16 +5,19 @@
 
 use std::io::{self, Write};
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{json as as_json, text};
 use crate::apply::{Forecaster, Remaining};
 use crate::display::{duration, number, printable};
 use crate::model::{Kind, Prediction, Transduce};
-use crate::{EMPTY_STRING, Model, Record, Symbol};
+use crate::{EMPTY_STRING, Model, Place, Record, Symbol, Text};
 
 /// The most next events in a row of text. JSON has them all.
 const MAX_NEXT_EVENTS: usize = 10;
+/// A batch takes a fraction of a second.
+const BATCH_ROWS: usize = 1_024;
 
 /// The form of the rows, and what they have besides the label or the probability. What a model
 /// cannot give is left out.
@@ -224,5 +227,39 @@ impl<'a> RowWriter<'a> {
         } else {
             out.write_all(b"-inf")
         }
+    }
+}
+
+/// Works out the rows of a translator side by side. It holds records back, and so is for files and not for pipes.
+pub struct RowBatch<'a> {
+    writer: &'a RowWriter<'a>,
+    /// The id, the line and the symbols of each.
+    waiting: Vec<(Option<String>, u64, Vec<String>)>,
+}
+
+impl<'a> RowBatch<'a> {
+    /// A batch with no records yet.
+    pub fn new(writer: &'a RowWriter<'a>) -> Self {
+        Self { writer, waiting: Vec::new() }
+    }
+
+    /// Adds a record, and gives the rows so far if they are enough.
+    pub fn add(&mut self, record: Record<'_>) -> io::Result<Vec<u8>> {
+        let names = self.writer.model.names(record.text);
+        self.waiting.push((record.id.map(String::from), record.place.line, names));
+        if self.waiting.len() < BATCH_ROWS { Ok(Vec::new()) } else { self.take() }
+    }
+
+    /// The rows of the records that wait.
+    pub fn take(&mut self) -> io::Result<Vec<u8>> {
+        let writer = self.writer;
+        let row = |(id, line, names): (Option<String>, u64, Vec<String>)| {
+            let names: Vec<&str> = names.iter().map(String::as_str).collect();
+            let record = Record::new(Place { file: "", line }, Text::List(&names));
+            let mut row = Vec::new();
+            writer.write(&mut row, Record { id: id.as_deref(), ..record }, &[]).map(|()| row)
+        };
+        let rows: io::Result<Vec<Vec<u8>>> = self.waiting.par_drain(..).map(row).collect();
+        Ok(rows?.concat())
     }
 }

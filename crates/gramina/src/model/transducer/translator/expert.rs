@@ -13,8 +13,8 @@ use crate::model::{Distribution, Markov, StateId};
 
 /// So many of the commonest chunks of a symbol are tried. It bounds the time of a step.
 pub(crate) const MAX_CHOICES: usize = 100;
-/// The search drops what is this many nats behind the best.
-const MAX_LAG: f32 = 14.0;
+/// The search drops what is this many nats behind the best. With more it takes longer, and finds nothing better.
+const MAX_LAG: f32 = 9.0;
 /// The weight of the chain in the search, beside the network's 1.
 const CHAIN_WEIGHT: f32 = 0.5;
 

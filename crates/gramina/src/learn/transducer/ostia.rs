@@ -17,11 +17,11 @@ use crate::{
     ACCEPT, Alphabet, Control, Error, Model, Result, Sample, Setting, Split, Symbol, Unit,
 };
 
-/// Without a time limit, it gives up after so many steps, and some more for each node of the tree: a minute or so.
-/// Pairs that no small transducer explains would take hours.
+/// Without a time limit, it gives up after so many steps, and some more for each node of the tree.
+/// These are round numbers, which bound the work on pairs that no small transducer explains.
 const MAX_WORK: u64 = 2_000_000_000;
 const WORK_PER_NODE: u64 = 200;
-/// The same for a brief try: about a tenth of a second.
+/// The same for a brief try.
 const BRIEF_WORK: u64 = 3_000_000;
 const BRIEF_WORK_PER_NODE: u64 = 30;
 

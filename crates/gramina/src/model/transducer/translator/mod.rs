@@ -19,7 +19,7 @@ use crate::error::require;
 use crate::model::{Distribution, Markov, Size, Structure, Transduce};
 use crate::{Alphabet, Error, Result, Symbol, Unit};
 
-/// How many hypotheses an expert keeps, unless more outputs are wanted. Twice as many find nothing better.
+/// How many hypotheses an expert keeps, unless more outputs are wanted. A round number.
 pub(crate) const BEAM: usize = 10;
 /// An expert's score of an output is at most this many nats below that of its best.
 const MAX_DISLIKE: f32 = 16.0;
